@@ -1,0 +1,1 @@
+"""A Discord bot over the `markov` package."""

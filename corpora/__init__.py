@@ -1,0 +1,1 @@
+"""Which texts exist, and how a file becomes text."""

@@ -1,0 +1,1 @@
+"""Character-level Markov models of text."""
