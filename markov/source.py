@@ -1,10 +1,14 @@
 """What generating and restoring need to know about a body of text."""
 
 from collections.abc import Mapping
+from random import Random
 from typing import Protocol
 
 BOUNDARY = "\0"
 """Stands before and after each message in a source of messages."""
+
+_ENOUGH_PARAGRAPHS = 20
+_OPENINGS = (("\n\n", ". ", "! ", "? ", ".\n", "!\n", "?\n", "。"), ("\n",), (" ",))
 
 
 class Source(Protocol):
@@ -26,3 +30,31 @@ class Source(Protocol):
 
     def followers(self, context: str) -> Mapping[str, int]:
         """How often each character follows `context`; empty if it never occurs."""
+
+
+def longest_known(source: Source, context: str) -> Mapping[str, int]:
+    """The followers of the longest ending of `context` that occurs in the source."""
+    if followers := source.followers(context):
+        return followers
+    # Whatever occurs, its endings occur too, so the longest can be found by halving.
+    unknown, known = 0, len(context)
+    while known - unknown > 1:
+        middle = (unknown + known) // 2
+        if source.count(context[middle:]):
+            known = middle
+        else:
+            unknown = middle
+    return source.followers(context[known:])
+
+
+def opening(source: Source, rng: Random) -> str:
+    """A context that a message, paragraph, sentence or line follows; "" if there is none."""
+    if source.boundary:
+        return source.boundary
+    if source.count("\n\n") >= _ENOUGH_PARAGRAPHS:
+        return "\n\n"
+    for marks in _OPENINGS:
+        counts = [source.count(mark) for mark in marks]
+        if any(counts):
+            return rng.choices(marks, counts)[0]
+    return ""
