@@ -1,1 +1,17 @@
 """Which texts exist, and how a file becomes text."""
+
+from corpora.catalog import Catalog
+from corpora.errors import CorpusError
+from corpora.exports import read_corpus
+from corpora.names import nearest_name, normalize_name
+from corpora.text import MAX_FILE_BYTES, read_text
+
+__all__ = [
+    "MAX_FILE_BYTES",
+    "Catalog",
+    "CorpusError",
+    "nearest_name",
+    "normalize_name",
+    "read_corpus",
+    "read_text",
+]
