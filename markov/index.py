@@ -1,52 +1,22 @@
-"""Counts and followers of any context in one text, for every order at once.
+"""Counts and followers of any context in one text, for every order at once."""
 
-The index is a suffix array that is sorted only where it is asked about. Positions are grouped
-by what starts there, so the occurrences of a context are one span of slots. A large group is
-split by its next character, which makes a trie; a small one is sorted and then bisected.
-
-Threads: sorting happens under a lock, and only ever reorders positions within a group that
-shares a prefix. A reader relies on no more than that prefix, so it needs no lock.
-"""
-
-import sys
-from array import array
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping
-from functools import partial
-from itertools import accumulate
-from threading import Lock
 
-_LEAF_SIZE = 256
-"""A group of up to this many positions is sorted rather than split."""
-
-_SORT_DEPTH = 32
-"""How many characters the first sort of a group compares."""
-
-_TRIE_DEPTH = 16
-_CHUNK = 1 << 16
-"""Positions handled by one C call, which holds the GIL until it returns."""
+from markov.successors import SuccessorTable
+from markov.suffixes import SuffixArray
 
 _NO_FOLLOWERS: Mapping[str, int] = {}
 
-
-class _Branch:
-    """A group split by one character: `symbols[i]` owns slots `bounds[i]` to `bounds[i + 1]`.
-
-    `children[i]` is None while that group is in no order, a branch once it is split, and
-    True once it is sorted to `_SORT_DEPTH`.
-    """
-
-    __slots__ = ("bounds", "children", "symbols")
-
-    def __init__(self, symbols: str, bounds: "array[int]") -> None:
-        self.symbols = symbols
-        self.bounds = bounds
-        self.children: list[_Branch | bool | None] = [None] * len(symbols)
+_COUNTED_ONE_BY_ONE = 24
+"""Up to this many occurrences are quicker to count than to bisect."""
 
 
 class TextIndex:
     """A `Source` over running text, which is circular: its first character follows its last.
+
+    Making one only copies the text; the work is done as questions call for it. Any number of
+    threads may read it at once.
 
     >>> index = TextIndex("banana")
     >>> index.count("an"), index.followers("na")
@@ -56,43 +26,37 @@ class TextIndex:
     boundary = ""
 
     def __init__(self, text: str) -> None:
-        self._length = len(text)
-        self._ring = text + (text[:_SORT_DEPTH] * _SORT_DEPTH)[:_SORT_DEPTH]
-        self._positions = array("I")
-        self._root: _Branch | None = None
-        self._deeply_sorted: set[tuple[int, int]] = set()
-        self._lock = Lock()
-        self._trie_bytes = 0
+        self._suffixes = SuffixArray(text)
         self._cache: dict[str, Mapping[str, int]] = {}
         self._cache_bytes = 0
-        self._cache_budget = 16_384 + self._length
+        self._cache_budget = 16_384 + len(text)
+        self._table: SuccessorTable | None = None
+        self._walked = (0, 0)
 
     def __len__(self) -> int:
-        return self._length
+        return self._suffixes.length
 
     @property
     def text(self) -> str:
         """The text. Each use makes a copy."""
-        return self._ring[: self._length]
+        return self._suffixes.ring[: len(self)]
 
     @property
     def nbytes(self) -> int:
         """An estimate of the memory held once prepared, text and caches included."""
-        return (
-            1024
-            + sys.getsizeof(self._ring)
-            + self._length * self._positions.itemsize
-            + self._trie_bytes
-            + self._cache_bytes
-        )
+        table = self._table
+        return 1024 + self._suffixes.nbytes + self._cache_bytes + (table.nbytes if table else 0)
 
     def prepare(self) -> None:
-        """Make the one pass over the whole text that the first question would otherwise make."""
-        self._prepared_root()
+        """Make the pass over the whole text that the first question would otherwise wait for."""
+        self._suffixes.prepare()
 
     def count(self, context: str) -> int:
-        """How often `context` occurs, overlaps included."""
-        first, end = self._span(context, len(context))
+        """How often `context` occurs, overlaps included; 0 if it is longer than the text."""
+        size = len(context)
+        if size > self._suffixes.length:
+            return 0
+        first, end = self._suffixes.span(context, size)
         return end - first
 
     def followers(self, context: str) -> Mapping[str, int]:
@@ -101,128 +65,59 @@ class TextIndex:
         if counts is not None:
             return counts
         size = len(context)
-        first, end = self._span(context, size + 1)
+        if size > self._suffixes.length:
+            return _NO_FOLLOWERS
+        first, end = self._suffixes.span(context, size + 1)
         if first == end:
             return _NO_FOLLOWERS
-        ring, positions = self._ring, self._positions
-        counts = {}
-        while first < end:
-            follower = ring[positions[first] + size]
-            after = bisect_right(positions, follower, first + 1, end, key=lambda p: ring[p + size])
-            counts[follower] = after - first
-            first = after
+        counts = self._count_followers(first, end, size)
         if self._cache_bytes > self._cache_budget:
             self._cache = {}
             self._cache_bytes = 0
         self._cache[context] = counts
-        self._cache_bytes += 250 + size + 50 * len(counts)
+        self._cache_bytes += 250 + size + 40 * len(counts)
         return counts
 
-    def _span(self, context: str, depth: int) -> tuple[int, int]:
-        """The slots where `context` starts, sorted by their first `depth` characters."""
-        size = len(context)
-        if size > self._length or not self._length:
-            return 0, 0
-        branch = self._root or self._prepared_root()
-        first, end = 0, self._length
-        level = 0
-        for char in context:
-            level += 1
-            slot = branch.symbols.find(char)
-            if slot < 0:
-                return 0, 0
-            first, end = branch.bounds[slot], branch.bounds[slot + 1]
-            if level == depth:
-                return first, end
-            child = branch.children[slot] or self._refine(branch, slot, level)
-            if not isinstance(child, _Branch):
-                break
-            branch = child
-        else:
-            return first, end
-        sorted_depth = _SORT_DEPTH
-        while True:
-            first, end = self._narrow(context[:sorted_depth], first, end)
-            if depth <= sorted_depth or first == end:
-                return first, end
-            self._sort_deeper(first, end, sorted_depth, sorted_depth * 4)
-            sorted_depth *= 4
+    def kgrams(self, k: int) -> Iterator[tuple[str, Mapping[str, int]]]:
+        """Every k-gram with its followers, in code point order."""
+        suffixes = self._suffixes
+        if 0 <= k <= len(self):
+            for first, end in suffixes.spans(k):
+                start = suffixes.positions[first]
+                yield suffixes.ring[start : start + k], self._count_followers(first, end, k)
 
-    def _narrow(self, prefix: str, first: int, end: int) -> tuple[int, int]:
-        ring, positions, size = self._ring, self._positions, len(prefix)
+    def table_for_walk(self, k: int, steps: int) -> SuccessorTable | None:
+        """The fast path for a walk of order `k`, once such walks are long enough to pay for it.
 
-        def key(position: int) -> str:
-            return ring[position : position + size]
+        One table is kept, as each takes four bytes a character.
+        """
+        table = self._table
+        if table and table.k == k:
+            return table
+        order, walked = self._walked
+        walked = steps + (walked if order == k else 0)
+        self._walked = k, walked
+        if walked < max(len(self) // 2, 1000):
+            return None
+        self._table = table = SuccessorTable(self._suffixes, k)
+        return table
 
-        first = bisect_left(positions, prefix, first, end, key=key)
-        if first == end or key(positions[first]) != prefix:
-            return 0, 0
-        return first, bisect_right(positions, prefix, first + 1, end, key=key)
-
-    def _prepared_root(self) -> _Branch:
-        with self._lock:
-            if self._root is None:
-                groups: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-                for position, char in zip(range(self._length), self._ring, strict=False):
-                    groups[char].append(position)
-                self._root = self._branch(groups, 0)
-            return self._root
-
-    def _refine(self, parent: _Branch, slot: int, level: int) -> _Branch | bool:
-        with self._lock:
-            child = parent.children[slot]
-            if child is None:
-                first, end = parent.bounds[slot], parent.bounds[slot + 1]
-                if end - first <= _LEAF_SIZE or level >= _TRIE_DEPTH:
-                    self._sort(first, end, level, _SORT_DEPTH)
-                    child = True
-                else:
-                    ring = self._ring
-                    groups: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-                    for chunk in self._chunks(first, end):
-                        for position in chunk:
-                            groups[ring[position + level]].append(position)
-                    child = self._branch(groups, first)
-                parent.children[slot] = child
-            return child
-
-    def _branch(self, groups: "dict[str, array[int]]", first: int) -> _Branch:
-        symbols = "".join(sorted(groups))
-        bounds = array("I", accumulate((len(groups[s]) for s in symbols), initial=first))
-        self._store(groups, first)
-        self._trie_bytes += 300 + 14 * len(symbols)
-        return _Branch(symbols, bounds)
-
-    def _sort_deeper(self, first: int, end: int, level: int, depth: int) -> None:
-        with self._lock:
-            missing = self._length + depth - len(self._ring)
-            if missing > 0:
-                lap = self._ring[: min(depth, self._length)]
-                self._ring += (lap * (depth // len(lap) + 1))[depth - missing : depth]
-            if (first, depth) not in self._deeply_sorted:
-                self._sort(first, end, level, depth)
-                if end - first > _LEAF_SIZE:
-                    self._deeply_sorted.add((first, depth))
-
-    def _sort(self, first: int, end: int, level: int, depth: int) -> None:
-        ring = self._ring
-        if end - first <= _LEAF_SIZE:
-            self._positions[first:end] = array(
-                "I", sorted(self._positions[first:end], key=lambda p: ring[p + level : p + depth])
-            )
-            return
-        groups: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-        for chunk in self._chunks(first, end):
-            for position in chunk:
-                groups[ring[position + level : position + depth]].append(position)
-        self._store(groups, first)
-
-    def _chunks(self, first: int, end: int) -> "Iterator[array[int]]":
-        for start in range(first, end, _CHUNK):
-            yield self._positions[start : min(start + _CHUNK, end)]
-
-    def _store(self, groups: "dict[str, array[int]]", first: int) -> None:
-        for key in sorted(groups):
-            group = groups.pop(key)
-            self._positions[first : first + len(group)] = group
-            first += len(group)
+    def _count_followers(self, first: int, end: int, size: int) -> dict[str, int]:
+        ring, positions = self._suffixes.ring, self._suffixes.positions
+        follower = ring[positions[first] + size]
+        last = ring[positions[end - 1] + size]
+        if follower == last:
+            return {follower: end - first}
+        counts: dict[str, int] = {}
+        if end - first <= _COUNTED_ONE_BY_ONE:
+            for position in positions[first:end]:
+                follower = ring[position + size]
+                counts[follower] = counts.get(follower, 0) + 1
+            return counts
+        while follower != last:
+            after = bisect_right(positions, follower, first + 1, end, key=lambda p: ring[p + size])
+            counts[follower] = after - first
+            first = after
+            follower = ring[positions[first] + size]
+        counts[last] = end - first
+        return counts

@@ -1,0 +1,76 @@
+"""Grouping positions of a text by what stands there. Indexing spends its time in these loops.
+
+They are Python loops on purpose: one long C call would stall every other thread.
+"""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import partial
+from typing import TypeAlias
+
+CHUNK = 1 << 14
+"""The most items handed to one C call."""
+
+Groups: TypeAlias = "dict[str, array[int]]"
+_Row: TypeAlias = "dict[str, tuple[array[int], _Row]]"
+
+_WIDEST_FIRST_PASS = 3
+"""With longer keys the groups no longer fit in the processor's cache."""
+
+
+def by_first_characters(ring: str, length: int) -> Groups:
+    """All positions below `length`, by as many first characters as keep the groups few."""
+    width = _first_pass_width(ring, length)
+    groups: Groups = {}
+    # A row maps the next character to its group and the next row, so no key is sliced or hashed.
+    row: _Row = {}
+    rows = {ring[: width - 1]: row}
+    characters = iter(ring)
+    for _ in range(width - 1):
+        next(characters, None)
+    for position, char in zip(range(length), characters, strict=False):
+        try:
+            group, row = row[char]
+        except KeyError:
+            key = ring[position : position + width]
+            group = groups[key] = array("I")
+            following = rows.setdefault(key[1:], {})
+            row[char] = group, following
+            row = following
+        group.append(position)
+    # The rows form cycles, which would keep the groups alive until the next collection.
+    for row in rows.values():
+        row.clear()
+    return groups
+
+
+def _first_pass_width(ring: str, length: int) -> int:
+    sample = range(0, length, max(256, length // 4096) | 1)
+    for width in range(_WIDEST_FIRST_PASS, 1, -1):
+        if len({ring[p : p + width] for p in sample}) < 0.6 * len(sample):
+            return width
+    return 1
+
+
+def by_character(ring: str, chunks: "Iterable[array[int]]", offset: int) -> Groups:
+    """Positions by the character `offset` places after each."""
+    groups: Groups = defaultdict(partial(array, "I"))
+    for chunk in chunks:
+        for position in chunk:
+            groups[ring[position + offset]].append(position)
+    return groups
+
+
+def by_slice(ring: str, chunks: "Iterable[array[int]]", start: int, stop: int) -> Groups:
+    """Positions by the characters from `start` to `stop` places after each."""
+    groups: Groups = defaultdict(partial(array, "I"))
+    key, group = "", array("I")
+    for chunk in chunks:
+        for position in chunk:
+            # Keys mostly repeat here, and comparing a long one is far cheaper than hashing it.
+            if not key or not ring.startswith(key, position + start):
+                key = ring[position + start : position + stop]
+                group = groups[key]
+            group.append(position)
+    return groups
