@@ -6,9 +6,6 @@ from corpora.errors import CorpusError
 
 MAX_FILE_BYTES = 250_000_000
 
-# Each code page added here is one more way to misread a short text.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251", "cp932"]
-
 _SAVE_AS_TEXT = "Save its text as a UTF-8 .txt file."
 _EXPORT_JSON = "If it is a chat export, export the channel again as JSON."
 _UNSUPPORTED_BYTES = {
@@ -54,9 +51,21 @@ def normalize_text(text: str) -> str:
 
 
 def _decode(data: bytes, name: str) -> str:
-    from charset_normalizer import from_bytes
+    import chardet
 
-    match = from_bytes(data, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
-        raise CorpusError(f"{name} is binary, or text in an unknown encoding. {_SAVE_AS_TEXT}")
-    return str(match)
+    # All of the file is examined, since its first accent may come after megabytes.
+    encoding = chardet.detect(
+        data,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=len(data) + 1,
+        prefer_superset=True,
+    )["encoding"]
+    if encoding is None:
+        raise CorpusError(f"{name} is a binary file, not text. {_SAVE_AS_TEXT}")
+    try:
+        text = data.decode(encoding)
+    except UnicodeError as error:
+        raise CorpusError(f"{name} is cut short or mixes encodings. {_SAVE_AS_TEXT}") from error
+    if "\0" in text:
+        raise CorpusError(f"{name} holds NUL bytes, so it is binary or damaged. {_SAVE_AS_TEXT}")
+    return text
