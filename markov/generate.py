@@ -1,7 +1,7 @@
 """Drawing text from the exact model of one order."""
 
 from bisect import bisect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import accumulate
 from math import floor
 from random import Random
@@ -10,6 +10,7 @@ from markov.index import TextIndex
 from markov.source import Source, longest_known, opening
 
 _REMEMBERED_CONTEXTS = 1 << 14
+_PIECE_LENGTH = 1 << 16
 
 
 def generate(
@@ -24,26 +25,35 @@ def generate(
     Raises `ValueError` if `k` or `length` is negative, `start` is longer than `length`, or the
     source is empty.
     """
+    return "".join(generate_pieces(source, k=k, length=length, start=start, rng=rng))
+
+
+def generate_pieces(
+    source: Source, *, k: int, length: int, start: str | None = None, rng: Random | None = None
+) -> Iterator[str]:
+    """The text of `generate` a piece at a time, for output too long to hold or wait for."""
+    start = start or ""
     if k < 0:
         raise ValueError(f"the order must be 0 or more, not {k}")
-    if length < 0:
-        raise ValueError(f"the length must be 0 or more, not {length}")
-    if start is not None and len(start) > length:
-        raise ValueError(f"the length, {length}, is less than the start's {len(start)} characters")
+    if length < len(start):
+        reason = " to hold the start" if start else ""
+        raise ValueError(f"the length must be {len(start)} or more{reason}, not {length}")
     if not len(source):
         raise ValueError("the source is empty")
     rng = rng or Random()
-    start = start or ""
-    k = min(k, len(source))
-    context = _context_after(source, start) if start else opening(source, rng)
-    return start + walk(source, k, context, length - len(start), rng.random)
+    if not start:
+        context = opening(source, rng)
+    elif source.boundary:
+        context = source.boundary + start.rpartition("\n")[2]
+    else:
+        context = start
+    yield start
+    yield from _walk(source, min(k, len(source)), context, length - len(start), rng.random)
 
 
-def _context_after(source: Source, start: str) -> str:
-    return source.boundary + start.rpartition("\n")[2] if source.boundary else start
-
-
-def walk(source: Source, k: int, context: str, steps: int, random: Callable[[], float]) -> str:
+def _walk(
+    source: Source, k: int, context: str, steps: int, random: Callable[[], float]
+) -> Iterator[str]:
     """`steps` characters that follow `context`.
 
     Each takes one random number, as a rank among the occurrences in order of their followers.
@@ -51,28 +61,33 @@ def walk(source: Source, k: int, context: str, steps: int, random: Callable[[], 
     """
     table = source.table_for_walk(k, steps) if isinstance(source, TextIndex) else None
     boundary = source.boundary
-    ending = slice(-k, None) if k else slice(0)
-    context = context[ending]
+    last_k = slice(-k, None) if k else slice(0)
+    context = context[last_k]
     choices: dict[str, tuple[str, list[int]]] = {}
-    drawn: list[str] = []
-    for remaining in range(steps, 0, -1):
+    while steps:
         if table and len(context) == k and source.count(context):
-            drawn.append(table.walk(context, remaining, random))
-            break
-        choice = choices.get(context)
-        if choice is None:
-            if len(choices) * (1 + k // 256) > _REMEMBERED_CONTEXTS:
-                choices.clear()
-            counts = longest_known(source, context)
-            # A source made of segments may list its followers in an order that depends on them.
-            symbols = "".join(sorted(counts))
-            choice = choices[context] = symbols, list(accumulate(map(counts.__getitem__, symbols)))
-        symbols, totals = choice
-        char = symbols[bisect(totals, floor(random() * totals[-1]))]
-        if char == boundary:
-            drawn.append("\n")
-            context = boundary[ending]
+            piece = table.walk(context, min(steps, _PIECE_LENGTH), random)
+            context = (context + piece)[last_k]
         else:
-            drawn.append(char)
-            context = (context + char)[ending]
-    return "".join(drawn)
+            # The table can take over as soon as the context is a k-gram of the text.
+            drawn = []
+            for _ in range(1 if table else min(steps, _PIECE_LENGTH)):
+                choice = choices.get(context)
+                if choice is None:
+                    if len(choices) * (1 + k // 256) > _REMEMBERED_CONTEXTS:
+                        choices.clear()
+                    choice = choices[context] = _running_totals(source, context)
+                symbols, totals = choice
+                char = symbols[bisect(totals, floor(random() * totals[-1]))]
+                drawn.append("\n" if char == boundary else char)
+                context = (boundary if char == boundary else context + char)[last_k]
+            piece = "".join(drawn)
+        steps -= len(piece)
+        yield piece
+
+
+def _running_totals(source: Source, context: str) -> tuple[str, list[int]]:
+    counts = longest_known(source, context)
+    # A source made of segments lists its followers in an order that depends on its history.
+    symbols = "".join(sorted(counts))
+    return symbols, list(accumulate(map(counts.__getitem__, symbols)))

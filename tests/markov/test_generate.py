@@ -1,0 +1,106 @@
+from collections import Counter
+from itertools import pairwise
+from random import Random
+from unittest.mock import patch
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from markov import MessageIndex, TextIndex, generate, successors
+
+DNA = "gagggagaggcgagaaa"
+texts = st.text("ab😀 \n", min_size=1, max_size=60)
+
+
+def circular_counts(text, size):
+    return Counter((text * 3)[p : p + size] for p in range(len(text)))
+
+
+class PlainSource:
+    """Hides that a source is a TextIndex, and with that its successor table."""
+
+    boundary = ""
+
+    def __init__(self, text):
+        self.index = TextIndex(text)
+        self.count, self.followers = self.index.count, self.index.followers
+
+    def __len__(self):
+        return len(self.index)
+
+
+@given(texts, st.integers(0, 40), st.integers(0, 100), st.integers())
+def test_output_has_the_length_and_only_runs_from_the_text(text, k, length, seed):
+    output = generate(TextIndex(text), k=k, length=length, rng=Random(seed))
+    assert len(output) == length
+    size = min(k, len(text)) + 1
+    runs = {output[p : p + size] for p in range(length - size + 1)}
+    assert runs <= circular_counts(text, size).keys()
+
+
+@pytest.mark.parametrize("make_source", [TextIndex, PlainSource])
+@pytest.mark.parametrize("k", [0, 1, 2])
+def test_draws_follow_the_counts(make_source, k):
+    output = generate(make_source(DNA), k=k, length=40_000, rng=Random(k))
+    drawn, contexts = Counter(), Counter()
+    for p in range(len(output) - k):
+        drawn[output[p : p + k + 1]] += 1
+        contexts[output[p : p + k]] += 1
+    for run, count in circular_counts(DNA, k + 1).items():
+        share, trials = count / circular_counts(DNA, k)[run[:k]], contexts[run[:k]]
+        assert abs(drawn[run] - share * trials) <= 4 * (trials * share * (1 - share)) ** 0.5
+
+
+@given(texts, st.integers(0, 40), st.text("abz", max_size=5), st.sampled_from([8, 32]))
+def test_the_successor_table_changes_nothing(text, k, start, entry_bits):
+    index = TextIndex(text)
+    before = index.nbytes
+    with patch.object(successors, "_ENTRY_BITS", entry_bits):
+        fast = generate(index, k=k, length=1100, start=start, rng=Random(1))
+    assert index.nbytes >= before + 4 * len(text)
+    assert fast == generate(PlainSource(text), k=k, length=1100, start=start, rng=Random(1))
+
+
+@pytest.mark.parametrize("make_source", [TextIndex, PlainSource])
+def test_very_long_output_has_no_seams(make_source):
+    assert generate(make_source("abcdefg"), k=3, length=140_000, start="a") == "abcdefg" * 20_000
+
+
+@pytest.mark.parametrize(
+    ("start", "expected"), [("c", "cdefab"), ("zzc", "zzcdef"), ("zzzzzz", "zzzzzz")]
+)
+def test_any_start_works(start, expected):
+    assert generate(TextIndex("abcdef"), k=4, length=6, start=start) == expected
+
+
+def test_opens_at_a_random_sentence():
+    index = TextIndex("One fish. Two fish. Red fish. ")
+    openings = {generate(index, k=3, length=3, rng=Random(seed)) for seed in range(40)}
+    assert openings == {"One", "Two", "Red"}
+
+
+def test_a_message_ends_in_a_line_break_and_the_next_starts_afresh():
+    lines = generate(MessageIndex(["abc", "xyz"]), k=5, length=400, rng=Random(0)).splitlines()
+    assert set(pairwise(lines)) == {
+        (first, second) for first in ("abc", "xyz") for second in ("abc", "xyz")
+    }
+
+
+def test_a_start_is_read_as_the_beginning_of_a_message():
+    source = MessageIndex(["ab", *["cad"] * 50])
+    assert generate(source, k=3, length=6, start="zz\na", rng=Random(0)) == "zz\nab\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "complaint"),
+    [
+        ("abc", {"k": -1, "length": 5}, "order must be 0 or more"),
+        ("abc", {"k": 1, "length": -1}, "length must be 0 or more"),
+        ("abc", {"k": 1, "length": 1, "start": "ab"}, "2 or more to hold the start"),
+        ("", {"k": 0, "length": 5}, "empty"),
+    ],
+)
+def test_impossible_requests(text, options, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        generate(TextIndex(text), **options)
