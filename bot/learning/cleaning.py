@@ -1,0 +1,50 @@
+"""What of a chat message is worth learning."""
+
+import re
+import unicodedata
+
+CUSTOM_EMOJI = r"<a?:\w{1,32}:\d{1,20}>"
+
+_UNPRINTABLE = re.compile(
+    r"[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u202a-\u202e\u2066-\u2069\ud800-\uf8ff\ufeff"
+    r"\U000f0000-\U0010ffff]"
+)
+_HIDDEN = re.compile(r"```.*?(?:```|\Z)|\|\|.+?\|\|", re.S)
+_MASKED_LINK = re.compile(r"\[([^\[\]\n]*)\]\(<?https?://[^\s()]*(?:\([^\s()]*\))?>?\)", re.I)
+_REFERENCE = re.compile(
+    r"<(?:@[!&]?|#)\d+>[:,]?|<t:-?\d+(?::\w)?>|</[^<>:]{1,100}:\d+>|<id:\w+>|@everyone|@here"
+)
+_LINK = re.compile(
+    r"""<?(?:\b[a-z][a-z0-9+]{1,15}://|https?://|\bwww\.)\S*
+    | (?<![\w.+-]) [\w.+-]+ @ [\w-]+ \. [\w.-]+
+    | (?<![\w.-]) (?:[\w-]+\.)+ (?: [a-z]{2,12}/\S* | (?:com|net|org|gg|io)\b )""",
+    re.I | re.X | re.A,
+)
+_LINE_MARKER = re.compile(r"^ *(?:(?:>>>|>|-#|#{1,3}|[-*]) +)+", re.M)
+_EMPHASIS = re.compile(
+    rf"""({CUSTOM_EMOJI}|¯\\_\(ツ\)_/¯) | \\([^\w\s]|_)
+    | `+ | ~~ | \*{{2,}} | __+
+    | (?<!\S)\*(?=\S) | (?<=\S)\*(?!\w) | (?<!\w)_(?=\w) | (?<=\w)_(?!\w)""",
+    re.X,
+)
+_REPEATED_WORDS = re.compile(r"(?<!\S)((?:\S+ ){1,8}?)\1{3,}")
+_REPEATED_SOUNDS = re.compile(rf"(<a?:\w+:\d+>)\1{{3,}}|{CUSTOM_EMOJI}|(\D{{1,10}}?)\2{{5,}}")
+
+
+def clean(content: str) -> str:
+    """One line of plain words and emoji; "" if nothing is left."""
+    text = unicodedata.normalize("NFC", _UNPRINTABLE.sub("", content))
+    text = _HIDDEN.sub(" ", text)
+    text = _MASKED_LINK.sub(r"\1", text)
+    text = _LINE_MARKER.sub("", _REFERENCE.sub(" ", text))
+    text = _EMPHASIS.sub(lambda match: match[1] or match[2] or "", text)
+    # After the markers are gone, so that none can hide a link.
+    text = _LINK.sub(" ", text)
+    text = _REPEATED_WORDS.sub(r"\1\1\1", " ".join(text.split()) + " ")
+    return _REPEATED_SOUNDS.sub(_shortened, text).strip()
+
+
+def _shortened(run: re.Match[str]) -> str:
+    if run[1]:
+        return run[1] * 3
+    return run[2] * 5 if run[2] else run[0]
