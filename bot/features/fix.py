@@ -1,0 +1,83 @@
+"""/markov fix, and "Fill in the gaps" on a message."""
+
+import re
+
+from bot.errors import RefusalError
+from bot.features.choosing import consult, corpus_option
+from bot.features.command import Command, Option, Request
+from bot.features.repair import SURE, Repair, marked, repair, repair_sources
+from bot.features.typed import LONGEST_CONTEXT
+from bot.reply import Reply, Span, Style, counted, say
+from bot.sources.consulting import Desk
+from markov.gaps import count_gaps
+
+_SHORT_TEXT = 200
+_WHOLE_READING = 40
+_MOST_READINGS = 3
+
+
+async def _fix(
+    request: Request, *, text: str, k: int | None = None, corpus: str | None = None
+) -> Reply:
+    if not count_gaps(text):
+        raise RefusalError(
+            "There is nothing to fill in. Put a `~` for each missing character, as in "
+            "`/markov fix text:hello wor~d`."
+        )
+    choices = repair_sources(request, corpus)
+
+    def work(desk: Desk) -> Reply:
+        result = repair(desk, choices, desk.codec.encode(text), k)
+        doubtful = sum(gap.probability < SURE for gap in result.gaps)
+        styles = {
+            gap.position: Style.FILLED if gap.probability >= SURE else Style.DOUBTFUL
+            for gap in result.gaps
+        }
+        spans = marked(desk, result.text, styles)
+        if len(result.text) <= _SHORT_TEXT:
+            spans += (Span("\n"), Span(desk.codec.decode(result.text), Style.CODE))
+        if doubtful and (others := _other_readings(result)):
+            spans += say("\nOr: {}", desk.codec.decode(", ".join(f'"{each}"' for each in others)))
+        facts = [result.sources, counted(len(result.gaps), "gap")]
+        facts += [f"{doubtful:,} doubtful"] if doubtful else []
+        facts += [] if k is None else [f"k={k}"]
+        return Reply(spans, " · ".join(facts))
+
+    return await consult(request, choices, work)
+
+
+def _other_readings(result: Repair) -> list[str]:
+    """Whole if the text is short, or else just the words that differ."""
+    others = []
+    for reading in result.readings[:_MOST_READINGS]:
+        if len(reading) > _WHOLE_READING:
+            words = re.finditer(r"\S{1,20}\s*", reading)
+            differing = [w for w in words if w[0] != result.text[w.start() : w.end()]]
+            first, last = (differing[0].start(), differing[-1].end()) if differing else (0, 0)
+            reading = reading[first:last].strip() if last - first <= _WHOLE_READING else ""
+        others.append(reading)
+    return [reading for reading in dict.fromkeys(others) if reading]
+
+
+_TEXT = Option(
+    "text", str, r"Text with a ~ for each missing character; \~ is a real tilde", True, (1, 4000)
+)
+COMMANDS = (
+    Command(
+        "markov fix",
+        "Fill in the missing characters of a text",
+        _fix,
+        (
+            _TEXT,
+            Option("k", int, "The longest context to use", bounds=(0, LONGEST_CONTEXT)),
+            corpus_option("corpus", "Default: this channel's source mixed with modern English"),
+        ),
+        example="k:4 text:it w~s th~ bes~ of tim~s",
+    ),
+)
+ON_MESSAGE = Command(
+    "Fill in the gaps",
+    "Run `fix` on a message: right-click or long-press it, then Apps",
+    _fix,
+    (Option("text", str, "The message", True, (0, 4000)),),
+)

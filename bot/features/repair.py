@@ -1,0 +1,81 @@
+"""Filling in gaps for a member, and showing the result. Shared by `fix` and `garble`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import groupby
+
+from bot.errors import RefusalError
+from bot.features.blocklist import refuse_blocked
+from bot.features.choosing import MODERN_ENGLISH, Choice, choose, selected, shared
+from bot.features.command import Request
+from bot.reply import Span, Style
+from bot.sources.consulting import Desk
+from markov import Blocklist, Gap, restore
+
+SURE = 0.8
+_WORTH_NAMING = 0.05
+
+
+@dataclass(frozen=True)
+class Repair:
+    text: str
+    gaps: Sequence[Gap]
+    readings: Sequence[str]
+    sources: str
+
+
+def repair_sources(request: Request, corpus: str | None) -> list[Choice]:
+    """The named corpus alone, or else the channel's source together with modern English."""
+    if corpus is not None:
+        return [choose(request, corpus)]
+    english = shared(request, MODERN_ENGLISH)
+    with suppress(RefusalError):  # A member who may not read history still gets English.
+        if (own := selected(request)) and own != english:
+            return [own, english]
+    return [english]
+
+
+def repair(desk: Desk, choices: Sequence[Choice], noisy: str, k: int | None) -> Repair:
+    """`noisy` and the result are in the desk's symbols."""
+    if len(choices) == 1:
+        choices[0].require_text(desk.sources[0])
+    usable = [pair for pair in zip(choices, desk.sources, strict=True) if len(pair[1])]
+    try:
+        result = restore([source for _, source in usable], noisy, k=k)
+    except ValueError:
+        raise RefusalError("{} has nothing to fill a gap with.", choices[0].label) from None
+    text, gaps = _unblocked(result.text, result.gaps, desk.blocklist)
+    refuse_blocked(desk, text)
+    readings = [each for each in result.readings if each != text and not desk.blocklist.find(each)]
+    weighted = zip(usable, result.weights, strict=True)
+    names = [choice.label for (choice, _), weight in weighted if weight >= _WORTH_NAMING]
+    return Repair(text, gaps, readings, " + ".join(names))
+
+
+def marked(desk: Desk, text: str, styles: dict[int, Style]) -> tuple[Span, ...]:
+    runs = groupby(range(len(text)), lambda position: styles.get(position, Style.PLAIN))
+    return tuple(
+        Span(desk.codec.decode("".join(text[position] for position in positions)), style)
+        for style, positions in runs
+    )
+
+
+def _unblocked(text: str, gaps: Sequence[Gap], blocklist: Blocklist) -> tuple[str, list[Gap]]:
+    """Undo each blocked word by the likeliest change to one of its gaps, where there is one."""
+    by_position = {gap.position: gap for gap in gaps}
+    searched = 0
+    while match := blocklist.find(text, searched):
+        # A gap just outside the word can undo it too, by making it a longer one.
+        near = [
+            by_position[at] for at in range(match.start() - 1, match.end() + 1) if at in by_position
+        ]
+        changes = [(chance, gap.position, char) for gap in near for char, chance in gap.runners_up]
+        for chance, position, char in sorted(changes, reverse=True):
+            changed = text[:position] + char + text[position + 1 :]
+            remaining = blocklist.find(changed, max(0, position - blocklist.longest))
+            if remaining is None or remaining.start() > match.end():
+                text, by_position[position] = changed, Gap(position, char, chance, ())
+                break
+        searched = match.end()
+    return text, list(by_position.values())
