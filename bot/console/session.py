@@ -1,0 +1,103 @@
+"""One member in one channel: slash commands, /press for buttons, and plain lines as messages."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from itertools import count
+
+from bot.chat import NEWEST, Member, Message, Place
+from bot.console.parsing import YOU, parse
+from bot.errors import RefusalError
+from bot.features.app import App
+from bot.features.chatter import Chatter, answer
+from bot.features.command import Request, explained
+from bot.features.registry import ACTIONS
+from bot.reply import Reply, notice
+from bot.settings import Settings
+from bot.sources.workers import Workers
+from bot.storage.store import Store
+
+MENTION = "@markov"
+_HERE = Place(1, 1, 1)
+_PAGE = 100
+
+
+class ConsoleChat:
+    reads_content = True
+
+    def __init__(self, output: Callable[[Reply], None]) -> None:
+        self.messages: list[Message] = []
+        self._output = output
+
+    def missing_permissions(self, place: Place) -> Sequence[str]:
+        return ()
+
+    async def places(self, guild_id: int, channel_id: int) -> dict[int, int]:
+        return {channel_id: NEWEST}
+
+    async def check_exists(self, place_id: int) -> None:
+        """The console's one channel cannot be deleted."""
+
+    async def page(self, place: Place, before: int) -> Sequence[Message]:
+        end = bisect_left(self.messages, before, key=lambda message: message.id)
+        return self.messages[max(0, end - _PAGE) : end][::-1]
+
+    async def member(self, place: Place, member_id: int) -> Member:
+        return YOU
+
+    async def post(self, place: Place, reply: Reply) -> None:
+        self._output(reply)
+
+
+class Session:
+    def __init__(self, settings: Settings, output: Callable[[Reply], None]) -> None:
+        self._output = output
+        self._chat = ConsoleChat(output)
+        # There is nobody else to leave time for.
+        workers = Workers(allowed_seconds=math.inf)
+        self.app = App(settings, Store.in_memory(settings), self._chat, workers)
+        self._chatter = Chatter()
+        self._ids = count(1)
+        self._with_buttons = Reply(())
+
+    async def enter(self, line: str) -> None:
+        drafts: list[Reply] = []
+
+        async def show(reply: Reply) -> bool:
+            drafts.append(reply)  # Each rewrites the last, so only the last is printed.
+            return True
+
+        request = Request(self.app, next(self._ids), YOU, _HERE, True, True, show)
+        reply = await explained(self._handle(request, line.strip()), "reading a line")
+        if reply := reply or (drafts[-1] if drafts else None):
+            self._with_buttons = reply if reply.buttons else self._with_buttons
+            self._output(reply)
+
+    async def close(self) -> None:
+        await self.app.close()
+        await self.app.store.database.close()
+
+    async def _handle(self, request: Request, line: str) -> Reply | None:
+        if line.lower().split()[:1] == ["/press"]:
+            return await self._press(request, line[len("/press") :].strip().lower())
+        if line.startswith("/"):
+            command, values = parse(line)
+            return await command.invoke(request, values)
+        if line:
+            text, addressed = line.replace(MENTION, "").strip(), MENTION in line
+            self._chat.messages.append(Message(request.id, YOU.id, text))
+            self.app.listener.said(_HERE, self._chat.messages[-1])
+            if addressed or self._chatter.joins_in(request):
+                await answer(request, text, addressed=addressed)
+        return None
+
+    async def _press(self, request: Request, label: str) -> Reply:
+        shown = self._with_buttons
+        for button in shown.buttons:
+            if label and button.label.lower().startswith(label):
+                action = ACTIONS[button.action]
+                self._with_buttons = Reply(()) if action.replaces else shown
+                text = "".join(span.text for span in shown.spans)
+                return await action.invoke(request, button.payload, text) or notice("Removed.")
+        labels = ", ".join(button.label.lower() for button in shown.buttons)
+        raise RefusalError("The buttons to press are: {}.", labels or "none just now")

@@ -1,0 +1,120 @@
+"""Reading and posting in Discord's channels."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from typing import TypeVar
+
+import discord
+
+from bot.chat import NEWEST, VIEW_CHANNEL, Member, Message, Place, PlaceGoneError, UnreadableError
+from bot.gateway.rendering import render
+from bot.gateway.responding import NETWORK_FAULTS, describe
+from bot.gateway.translating import member_of, message_of
+from bot.reply import Reply
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+_PAGE = 100
+_UNKNOWN_CHANNEL = 10_003
+_UNKNOWN_MESSAGE = 10_008
+# discord.py retries most server errors, but not 503, and not a dropped connection.
+_RETRY_SECONDS = (0.5, 2, 4, 15, 60)
+_READ_HISTORY = "Read Message History"
+_FORBIDDEN = f"I need {VIEW_CHANNEL} and {_READ_HISTORY} here."
+
+
+class DiscordChat:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+
+    @property
+    def reads_content(self) -> bool:
+        return self._client.intents.message_content
+
+    def missing_permissions(self, place: Place) -> Sequence[str]:
+        guild = self._client.get_guild(place.guild_id)
+        channel = guild and (
+            guild.get_channel_or_thread(place.id) or guild.get_channel(place.channel_id)
+        )
+        if not (guild and guild.me and channel):
+            return [VIEW_CHANNEL, "to be in this thread, if it is private (mention me in it)"]
+        allowed = channel.permissions_for(guild.me)
+        needs = {VIEW_CHANNEL: allowed.view_channel, _READ_HISTORY: allowed.read_message_history}
+        if isinstance(channel, discord.Thread) or channel.id != place.id:
+            needs["Send Messages in Threads"] = allowed.send_messages_in_threads
+        else:
+            needs["Send Messages"] = allowed.send_messages
+        return [name for name, granted in needs.items() if not granted]
+
+    async def places(self, guild_id: int, channel_id: int) -> dict[int, int]:
+        channel = self._client.get_channel(channel_id)
+        found: dict[int, int] = {}
+        if not isinstance(channel, discord.ForumChannel):
+            found[channel_id] = getattr(channel, "last_message_id", None) or NEWEST
+        if isinstance(channel, discord.TextChannel | discord.ForumChannel):
+
+            async def archived() -> list[discord.Thread]:
+                return [thread async for thread in channel.archived_threads(limit=None)]
+
+            for thread in await _retried(archived) + channel.threads:
+                if not thread.is_private():
+                    found[thread.id] = thread.last_message_id or NEWEST
+        return found
+
+    async def check_exists(self, place_id: int) -> None:
+        if self._client.get_channel(place_id) is None:
+            with suppress(UnreadableError):
+                await _retried(lambda: self._client.fetch_channel(place_id))
+
+    async def page(self, place: Place, before: int) -> Sequence[Message]:
+        channel = self._client.get_partial_messageable(place.id, guild_id=place.guild_id)
+
+        async def fetch() -> list[Message]:
+            bound = None if before == NEWEST else discord.Object(before)
+            history = channel.history(limit=_PAGE, before=bound)
+            if messages := [message_of(message) async for message in history]:
+                return messages
+            # Without the permission a page is empty too, but a single message is refused.
+            try:
+                await channel.fetch_message(place.id if bound is None else before - 1)
+            except discord.NotFound as error:
+                if error.code != _UNKNOWN_MESSAGE:
+                    raise
+                if _READ_HISTORY not in self.missing_permissions(place):
+                    return []
+            raise UnreadableError(_FORBIDDEN)
+
+        return await _retried(fetch)
+
+    async def member(self, place: Place, member_id: int) -> Member:
+        if guild := self._client.get_guild(place.guild_id):
+            with suppress(*NETWORK_FAULTS):
+                return member_of(await guild.fetch_member(member_id))
+        return Member(member_id, "a member")
+
+    async def post(self, place: Place, reply: Reply) -> None:
+        channel = self._client.get_partial_messageable(place.id, guild_id=place.guild_id)
+        try:
+            await channel.send(render(reply).content, suppress_embeds=True)
+        except NETWORK_FAULTS as error:
+            log.warning("Could not post in channel %d: %s", place.id, describe(error))
+
+
+async def _retried(request: Callable[[], Awaitable[T]]) -> T:
+    delays = iter(_RETRY_SECONDS)
+    while True:
+        try:
+            return await request()
+        except discord.Forbidden:
+            raise UnreadableError(_FORBIDDEN) from None
+        except NETWORK_FAULTS as error:
+            if isinstance(error, discord.NotFound) and error.code == _UNKNOWN_CHANNEL:
+                raise PlaceGoneError from None
+            lasting = isinstance(error, discord.HTTPException) and error.status < 429
+            if lasting or (delay := next(delays, None)) is None:
+                raise UnreadableError(f"Discord did not answer ({describe(error)}).") from None
+        await asyncio.sleep(delay)

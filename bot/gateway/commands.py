@@ -1,0 +1,147 @@
+"""The features' commands and buttons, as Discord's application commands and components."""
+
+import inspect
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat import Member
+from bot.errors import log_unexpected
+from bot.features.app import App
+from bot.features.command import Attachment, Command, Option, Request
+from bot.features.registry import ACTIONS, ADMIN, COMMANDS, GROUPS, MESSAGE_COMMAND
+from bot.gateway.rendering import BUTTON_PREFIX, text_of
+from bot.gateway.responding import NETWORK_FAULTS, Responder, describe
+from bot.gateway.translating import member_of, place_of, value_of
+from bot.reply import notice
+
+log = logging.getLogger(__name__)
+
+_DISCORD_TYPES: dict[type, type] = {Member: discord.User, Attachment: discord.Attachment}
+
+
+class Commands(app_commands.CommandTree[discord.Client]):
+    def __init__(self, client: discord.Client, app: App) -> None:
+        super().__init__(client)
+        self._app = app
+
+    def declare(self, *, user_installs: bool) -> None:
+        """Discord refuses `user_installs` unless the application has them turned on."""
+        anywhere: dict[str, Any] = {
+            "allowed_installs": app_commands.AppInstallationType(guild=True, user=user_installs),
+            "allowed_contexts": app_commands.AppCommandContext(
+                guild=True, dm_channel=True, private_channel=user_installs
+            ),
+        }
+        managers: dict[str, Any] = {
+            "allowed_installs": app_commands.AppInstallationType(guild=True, user=False),
+            "allowed_contexts": app_commands.AppCommandContext(guild=True),
+            "default_permissions": discord.Permissions(manage_guild=True),
+        }
+        groups: dict[str, app_commands.Group] = {}
+        for path, description in GROUPS.items():
+            parent, _, name = path.rpartition(" ")
+            scope = (
+                {"parent": groups[parent]} if parent else managers if path == ADMIN else anywhere
+            )
+            groups[path] = app_commands.Group(name=name, description=description, **scope)
+            if not parent:
+                self.add_command(groups[path])
+        for command in COMMANDS:
+            groups[command.path.rpartition(" ")[0]].add_command(self._slash_command(command))
+
+        async def on_message(interaction: discord.Interaction, message: discord.Message) -> None:
+            await self._run(MESSAGE_COMMAND, interaction, {"text": message.content})
+
+        self.add_command(
+            app_commands.ContextMenu(name=MESSAGE_COMMAND.path, callback=on_message, **anywhere)
+        )
+
+    async def press(self, interaction: discord.Interaction) -> None:
+        custom_id = interaction.custom_id or ""
+        name, _, payload = custom_id.removeprefix(BUTTON_PREFIX).partition(":")
+        if interaction.message is None or (action := ACTIONS.get(name)) is None:
+            await Responder(interaction).show(notice("That button no longer works."))
+            return
+        responder = Responder(interaction, replaces=action.replaces)
+        request = self._request(interaction, responder)
+        await responder.respond(action.invoke(request, payload, text_of(interaction.message)))
+
+    async def on_error(
+        self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
+    ) -> None:
+        log_unexpected("dispatching a command", error.__cause__ or error)
+        await Responder(interaction).show(
+            notice("I could not read that command. Reload Discord, then try again.")
+        )
+
+    async def _call(self, interaction: discord.Interaction) -> None:
+        # Autocomplete is answered inside discord.py, which lets a failure to send it escape.
+        try:
+            await super()._call(interaction)
+        except NETWORK_FAULTS as error:
+            log.warning("Could not send suggestions: %s", describe(error))
+
+    async def _run(
+        self, command: Command, interaction: discord.Interaction, options: dict[str, Any]
+    ) -> None:
+        responder = Responder(interaction, private=command.private)
+        values = {name: value_of(value) for name, value in options.items()}
+        await responder.respond(command.invoke(self._request(interaction, responder), values))
+
+    def _request(self, interaction: discord.Interaction, responder: Responder) -> Request:
+        guild_id, channel_id = interaction.guild_id, interaction.channel_id
+        place = None
+        if guild_id and channel_id and self.client.get_guild(guild_id):
+            place = place_of(guild_id, channel_id, interaction.channel)
+        return Request(
+            self._app,
+            interaction.id,
+            member_of(interaction.user),
+            place,
+            may_read_history=interaction.permissions.read_message_history,
+            may_moderate=bool(guild_id) and interaction.permissions.manage_messages,
+            show=responder.show,
+        )
+
+    def _slash_command(self, command: Command) -> app_commands.Command[Any, ..., None]:
+        async def callback(interaction: discord.Interaction, **options: Any) -> None:
+            await self._run(command, interaction, options)
+
+        # discord.py reads a command's options from its callback's signature.
+        first = inspect.Parameter("interaction", inspect.Parameter.POSITIONAL_OR_KEYWORD)
+        signature = inspect.Signature([first, *map(_parameter, command.options)])
+        callback.__signature__ = signature  # type: ignore[attr-defined]
+        slash: app_commands.Command[Any, ..., None] = app_commands.Command(
+            name=command.path.split()[-1], description=command.description, callback=callback
+        )
+        app_commands.describe(**{each.name: each.description for each in command.options})(slash)
+        for option in command.options:
+            if option.complete:
+                slash.autocomplete(option.name)(self._completer(option))
+        return slash
+
+    def _completer(
+        self, option: Option
+    ) -> Callable[[discord.Interaction, str], Coroutine[Any, Any, list[app_commands.Choice[str]]]]:
+        async def complete(
+            interaction: discord.Interaction, typed: str
+        ) -> list[app_commands.Choice[str]]:
+            names = option.suggestions(self._request(interaction, Responder(interaction)), typed)
+            return [app_commands.Choice(name=name, value=name) for name in names]
+
+        return complete
+
+
+def _parameter(option: Option) -> inspect.Parameter:
+    annotation: Any = _DISCORD_TYPES.get(option.kind, option.kind)
+    if option.bounds:
+        ranged: Any = app_commands.Range
+        annotation = ranged[annotation, *option.bounds]
+    default = inspect.Parameter.empty if option.required else None
+    return inspect.Parameter(
+        option.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation
+    )

@@ -1,0 +1,86 @@
+"""A Reply as a Discord message, with its text inert and within Discord's limits."""
+
+import io
+import re
+from dataclasses import dataclass, field
+
+import discord
+
+from bot.learning.cleaning import CUSTOM_EMOJI
+from bot.reply import Button, Reply, Span, Style
+
+MOST_CONTENT = 2000
+MOST_DESCRIPTION = 4096
+BUTTON_PREFIX = "markov:"
+_FOOTNOTE = "\n-# "
+
+# discord.utils.escape_markdown leaves links, lists, timestamps and more alive.
+_ACTIVE = re.compile(
+    rf"""{CUSTOM_EMOJI}
+    | (?P<lead> ^[^\S\n]* (?=[#>+-]) | ^[^\S\n]*\d+ (?=[.)]\s) )? (?P<mark>
+        (?(lead) . | (?: [\\*_~`|<\[] | :(?=/|[\w+-]{{1,40}}:) | @(?=everyone|here)
+                       | (?<=\w)\.(?=\w{{2,20}}/) ) ) )""",
+    re.M | re.X,
+)
+
+
+def escape(text: str) -> str:
+    """Text that shows as typed: no Markdown, mention or link. Custom emoji are left to show."""
+    return _ACTIVE.sub(lambda m: f"{m['lead'] or ''}\\{m['mark']}" if m["mark"] else m[0], text)
+
+
+def text_of(message: discord.Message) -> str:
+    """The plain text that `render` put in a message, without the footnote."""
+    shown = message.content.rpartition(_FOOTNOTE)[0]
+    if not message.content and message.embeds:
+        shown = message.embeds[0].description or ""
+    return re.sub(r"\\(.)", r"\1", shown)
+
+
+@dataclass(frozen=True)
+class Rendered:
+    content: str | None
+    view: discord.ui.View
+    embeds: list[discord.Embed] = field(default_factory=list)
+    files: list[discord.File] = field(default_factory=list)
+
+
+def render(reply: Reply) -> Rendered:
+    """A plain message if it fits, or else an embed, or else a text file."""
+    body = "".join(map(_markdown, reply.spans))
+    footnote = _FOOTNOTE + escape(reply.footnote) if reply.footnote else ""
+    view = _view(reply.buttons)
+    if len(body + footnote) <= MOST_CONTENT:
+        return Rendered(body + footnote if (body + footnote).strip() else "…", view)
+    if len(body) <= MOST_DESCRIPTION and body.strip():
+        embed = discord.Embed(description=body)
+        return Rendered(None, view, [embed.set_footer(text=reply.footnote) if footnote else embed])
+    plain = "".join(span.text for span in reply.spans)
+    file = discord.File(io.BytesIO(plain.encode()), "markov.txt")
+    return Rendered("Too long for a message, so here it is as a file." + footnote, view, [], [file])
+
+
+def _markdown(span: Span) -> str:
+    text = span.text
+    if span.style is Style.BLOCK:
+        return "```\n" + text.replace("``", "`\u200b`\u200b") + "\n```"
+    if span.style is Style.PLAIN:
+        return escape(text)
+    if span.style is not Style.FILLED and not re.search(f"[`\n]|{CUSTOM_EMOJI}", text):
+        return f"`{text}`"
+    if span.style is Style.CODE:
+        return escape(text)
+    # Bold alone would not show on a space.
+    underline = "__" if span.style is Style.DOUBTFUL or re.search(r"\s", text) else ""
+    return f"{underline}**{escape(text)}**{underline}"
+
+
+def _view(buttons: tuple[Button, ...]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for button in buttons:
+        style = discord.ButtonStyle.danger if button.dangerous else discord.ButtonStyle.secondary
+        custom_id = f"{BUTTON_PREFIX}{button.action}:{button.payload}"
+        view.add_item(discord.ui.Button(label=button.label, style=style, custom_id=custom_id))
+    # Presses are routed by id, so discord.py need not keep a view for every message sent.
+    view.stop()
+    return view

@@ -1,0 +1,106 @@
+"""Answering an interaction in time, in public or in private, whatever goes wrong."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable
+
+import aiohttp
+import discord
+
+from bot.gateway.rendering import render
+from bot.reply import Reply, notice, say
+
+log = logging.getLogger(__name__)
+
+NETWORK_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
+# An answer ready by then is its own acknowledgement, which saves a round trip to Discord.
+_SECONDS_BEFORE_DEFERRING = 0.25
+_AUTOMOD_CODES = (200_000, 200_001)
+
+
+def describe(error: Exception) -> str:
+    """A failed request for the log, without its body or address, which may hold text or a token."""
+    if isinstance(error, discord.HTTPException):
+        return f"HTTP {error.status}, code {error.code}"
+    return type(error).__name__
+
+
+class Responder:
+    def __init__(
+        self, interaction: discord.Interaction, *, private: bool = False, replaces: bool = False
+    ) -> None:
+        self._interaction, self._replaces = interaction, replaces
+        source = interaction.message
+        self._private = source.flags.ephemeral if replaces and source else private
+        """Whether the message that an edit would rewrite is private."""
+        self._turn = asyncio.Lock()
+
+    async def respond(self, work: Awaitable[Reply | None]) -> None:
+        task = asyncio.ensure_future(work)
+        await asyncio.wait([task], timeout=_SECONDS_BEFORE_DEFERRING)
+        if not task.done():
+            await self._attempt(self._defer())
+        if (reply := await task) is not None:
+            await self.show(reply)
+        elif self._replaces and await self._attempt(self._defer()):
+            await self._attempt(self._interaction.delete_original_response())
+
+    async def show(self, reply: Reply) -> bool:
+        return await self._attempt(self._send(reply))
+
+    async def _attempt(self, request: Awaitable[None]) -> bool:
+        async with self._turn:
+            try:
+                try:
+                    await request
+                    return True
+                except discord.HTTPException as error:
+                    if error.code not in _AUTOMOD_CODES:
+                        raise
+                    await self._send(
+                        notice("This server's AutoMod refused what I wrote. Try again.")
+                    )
+            except NETWORK_FAULTS as error:
+                log.warning("Could not answer an interaction: %s", describe(error))
+            return False
+
+    async def _defer(self) -> None:
+        if not self._interaction.response.is_done():
+            await self._interaction.response.defer(
+                ephemeral=self._private, thinking=not self._replaces
+            )
+
+    async def _send(self, reply: Reply) -> None:
+        response, message = self._interaction.response, render(reply)
+        if reply.private and not self._private and response.is_done():
+            await self._follow_up_privately(reply)
+        elif response.is_done():
+            await self._interaction.edit_original_response(
+                content=message.content,
+                embeds=message.embeds,
+                attachments=message.files,
+                view=message.view,
+            )
+        elif self._replaces and reply.private == self._private:
+            await response.edit_message(content=message.content, view=message.view)
+        else:
+            await response.send_message(
+                message.content,
+                embeds=message.embeds,
+                files=message.files,
+                view=message.view,
+                ephemeral=reply.private,
+                suppress_embeds=not message.embeds,
+            )
+            self._private = reply.private
+
+    async def _follow_up_privately(self, reply: Reply) -> None:
+        if not self._replaces:
+            # Until the public placeholder is filled, a follow-up would take its place.
+            await self._send(Reply(say("That did not work.")))
+        message = render(reply)
+        await self._interaction.followup.send(
+            message.content or "", embeds=message.embeds, files=message.files, ephemeral=True
+        )
+        if not self._replaces:
+            await self._interaction.delete_original_response()

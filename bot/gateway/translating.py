@@ -1,0 +1,59 @@
+"""discord.py's objects as the plain values that features work with."""
+
+import discord
+
+from bot.chat import Member, Message, Place
+from bot.errors import RefusalError
+from bot.features.command import Attachment
+from bot.gateway.responding import NETWORK_FAULTS, describe
+
+_SAID_BY_PEOPLE = (discord.MessageType.default, discord.MessageType.reply)
+
+
+def place_of(guild_id: int, channel_id: int, channel: object) -> Place:
+    if isinstance(channel, discord.Thread) and not channel.is_private():
+        return Place(guild_id, channel.parent_id, channel_id)
+    return Place(guild_id, channel_id, channel_id)
+
+
+def member_of(user: discord.User | discord.Member) -> Member:
+    return Member(user.id, user.display_name)
+
+
+def message_of(message: discord.Message) -> Message:
+    author = message.author
+    by_person = message.type in _SAID_BY_PEOPLE and not (
+        author.bot or author.system or message.webhook_id
+    )
+    # Nobody can send a message with nothing in it, so Discord has held the content back.
+    withheld = not (
+        message.content
+        or message.attachments
+        or message.embeds
+        or message.stickers
+        or message.poll
+        or message.message_snapshots
+    )
+    return Message(message.id, author.id, None if withheld else message.content, by_person)
+
+
+def value_of(value: object) -> object:
+    if isinstance(value, discord.User | discord.Member):
+        return member_of(value)
+    if isinstance(value, discord.Attachment):
+        return _attachment_of(value)
+    return value
+
+
+def _attachment_of(attachment: discord.Attachment) -> Attachment:
+    async def read() -> bytes:
+        try:
+            return await attachment.read()
+        except NETWORK_FAULTS as error:
+            raise RefusalError(
+                "I could not download {} ({}). Please send it again.",
+                attachment.filename,
+                describe(error),
+            ) from None
+
+    return Attachment(attachment.filename, attachment.size, read)

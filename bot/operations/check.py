@@ -1,0 +1,48 @@
+"""`--check`: find, offline, what would stop the bot from starting."""
+
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing
+
+from bot.errors import ExitCode, StartupError
+from bot.features.choosing import DEFAULT_CORPUS
+from bot.settings import Settings
+from bot.storage import folder
+from bot.storage.cipher import Cipher
+from bot.storage.database import scalar
+from corpora import Catalog
+
+_TOKEN_SHAPE = re.compile(r"[\w-]{20,}\.[\w-]{4,}\.[\w-]{20,}")
+
+
+def check(settings: Settings) -> Iterator[str]:
+    """A line for each thing that is sound. The first fault is raised as it would be at start-up."""
+    yield "Settings: valid."
+    catalog = Catalog(settings.corpora_dir)
+    catalog.version(DEFAULT_CORPUS)
+    yield f"Corpora: {len(catalog.names())} on offer."
+    if settings.secret_key:
+        Cipher(settings.secret_key)
+    path = settings.data_dir / folder.DATABASE_NAME
+    with folder.locked(settings.data_dir), folder.explaining_faults(settings.data_dir):
+        tempfile.TemporaryFile(dir=settings.data_dir).close()
+        stored = 0
+        if path.exists():
+            path.open("r+b").close()
+            with closing(folder.open_copy(path)) as sql:
+                if folder.check_sound(sql):
+                    folder.check_split(sql, settings)
+                    folder.check_key(sql, settings.secret_key)
+                    stored = scalar(sql, "SELECT total(message_count) FROM channels")
+    yield f"Data: {settings.data_dir} is writable and sound, with {stored:,.0f} messages."
+    yield (
+        "Key: set." if settings.secret_key else "Key: none yet. Starting adds one to .env, if any."
+    )
+    if not _TOKEN_SHAPE.fullmatch(settings.token):
+        raise StartupError(
+            ExitCode.BAD_TOKEN,
+            "DISCORD_TOKEN is missing, or is not a bot token, which has three parts joined by "
+            "dots. Under Bot in the Developer Portal, press Reset Token, and put it in .env.",
+        )
+    yield "Token: well formed. Only Discord can say whether it, and the intent, are active."
