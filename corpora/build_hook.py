@@ -60,9 +60,9 @@ def play_name(file_stem: str) -> str:
 
 def plain_play(markdown: str) -> str:
     """The speeches of a play, each under its speaker, without headings or stage directions."""
-    text = re.sub(r"^(#|(\*\*)?SCENE ).*", "", html.unescape(markdown), flags=re.MULTILINE)
+    text = re.sub(r"^(#|SCENE |\*\*Scene .*\n).*", "", html.unescape(markdown), flags=re.MULTILINE)
     # A form feed marks where a speech starts, so that an unclosed `_` cannot swallow the next.
-    text = re.sub(r"^\*\*(.+)\*\* *$", lambda name: f"\f{name[1].upper()}:", text, flags=re.M)
+    text = re.sub(r"^\*\*(.+)\*\* *$", r"\f\1:", text, flags=re.MULTILINE)
     text = re.sub(r"^(\d+\\\. [^\f]*|Enter [A-Z]+\. *$)", "", text, flags=re.MULTILINE)
     text = re.sub(r"^(_[^\f]*?_|\*[^\f]*?\*) *$", "", text, flags=re.MULTILINE)
     text = re.sub(r"\[[^\[\]\f]*\]|[\[\]\\_*]", "", text)
@@ -71,7 +71,7 @@ def plain_play(markdown: str) -> str:
     for speech in _ascii(text).split("\f")[1:]:
         speaker, *lines = filter(None, (" ".join(line.split()) for line in speech.split("\n")))
         if lines:
-            speeches.append("\n".join([speaker.replace("&", "AND"), *lines]) + "\n")
+            speeches.append("\n".join([speaker.replace("&", "and").upper(), *lines]) + "\n")
     return "\n".join(speeches)
 
 

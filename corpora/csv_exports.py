@@ -55,7 +55,7 @@ def _rows(
     lines = io.StringIO(text)
     for _ in range(header.line_number):
         lines.readline()
-    reader = csv.reader(lines, delimiter=header.delimiter, strict=True)
+    reader = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     advice = "Use the original file, or export again as JSON."
     try:
         for cells in reader:

@@ -8,7 +8,7 @@ from typing import BinaryIO
 from corpora.csv_exports import find_header, read_csv_export
 from corpora.errors import CorpusError
 from corpora.message import ExportedMessage
-from corpora.text import MAX_FILE_BYTES, normalize_text, read_text
+from corpora.text import MAX_FILE_BYTES, check_size, normalize_text, read_text
 
 __all__ = ["ExportedMessage", "read_corpus", "read_file"]
 
@@ -43,8 +43,7 @@ def read_file(stream: BinaryIO, name: str) -> str | Iterator[ExportedMessage]:
 
 def read_corpus(data: bytes, name: str) -> str:
     """The text to model: a plain file's own, or a chat export's messages, one a line."""
-    if len(data) > MAX_FILE_BYTES:
-        raise CorpusError(f"{name} is over {MAX_FILE_BYTES // 10**6} MB. Split it into parts.")
+    check_size(data, name)
     content = read_file(io.BytesIO(data), name)
     if isinstance(content, str):
         return content

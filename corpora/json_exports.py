@@ -12,22 +12,38 @@ from corpora.message import ExportedMessage, parse_author_id
 
 _Events = Iterator[tuple[str, Any]]
 
+_CHUNK_BYTES = 2**16
 # Real exports nest about eight deep.
 _MAX_DEPTH = 50
 # The other types carry filler such as "Joined the server."
-_WRITTEN_TYPES = ("Default", "Reply")
+_WRITTEN_TYPES = ("default", "reply")
 _EXPECTED = (
     "DiscordChatExporter's JSON, a messages.json from Discord's data package, "
     'or a list of {"message": "..."} would work.'
 )
 
 
+class _Utf8Reader:
+    """ijson takes only UTF-8, and would bypass `codecs.EncodedFile` through its `readinto`."""
+
+    def __init__(self, stream: BinaryIO, encoding: str) -> None:
+        chunks = iter(lambda: stream.read(_CHUNK_BYTES), b"")
+        self._texts = codecs.iterdecode(chunks, encoding)
+
+    def read(self, size: int) -> bytes:
+        return next(self._texts, "").encode() if size else b""
+
+
 def read_json_export(stream: BinaryIO, name: str) -> Iterator[ExportedMessage]:
     """The messages that people wrote, holding one at a time in memory."""
     start = stream.tell()
-    encoding = json.detect_encoding(stream.read(4))
+    opening = stream.read(4)
+    if not opening:
+        raise CorpusError(f"{name} is empty. Export or copy it again.")
+    encoding = json.detect_encoding(opening)
     stream.seek(start)
-    events = ijson.basic_parse(codecs.EncodedFile(stream, "utf-8", encoding))
+    # Without `use_float`, a number of thousands of digits breaks ijson's C parser.
+    events = ijson.basic_parse(_Utf8Reader(stream, encoding), use_float=True)
     number = 0
     try:
         for number, record in enumerate(_records(events, name), start=1):
@@ -37,9 +53,11 @@ def read_json_export(stream: BinaryIO, name: str) -> Iterator[ExportedMessage]:
         raise CorpusError(
             f"{name} is not Unicode, as JSON must be. Use the original file, or save it as UTF-8."
         ) from error
-    except (ijson.JSONError, ArithmeticError, ValueError) as error:
+    except (ijson.JSONError, ValueError) as error:
+        # The parser's later lines quote the file, which may be private.
+        reason = str(error).removeprefix("b'").replace("\\n", "\n").partition("\n")[0][:80]
         raise CorpusError(
-            f"{name} is empty, cut short or not valid JSON ({number:,} messages in). "
+            f"{name} is cut short or not valid JSON after {number:,} messages ({reason}). "
             "Export or copy it again."
         ) from error
 
@@ -89,7 +107,7 @@ def _value(event: str, scalar: object, events: _Events, depth: int = 0) -> objec
 def _message(record: object, place: str) -> ExportedMessage | None:
     match record:
         case {"type": str(kind), "content": str(text), "author": {"id": author_id, **author}}:
-            if kind in _WRITTEN_TYPES and not author.get("isBot"):
+            if kind.strip().lower() in _WRITTEN_TYPES and not author.get("isBot"):
                 return ExportedMessage(parse_author_id(author_id, place), text)
         case {"Contents": str(text)} | {"message": str(text)}:
             return ExportedMessage(None, text)

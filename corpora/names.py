@@ -23,10 +23,11 @@ def nearest_name(name: str, names: Iterable[str]) -> str | None:
 
 
 def _letters_and_digits(word: str) -> str:
-    kept = ""
+    kept, on_letter = "", False
     for character in word:
         # Scripts such as Devanagari and Thai write vowels as marks on a letter.
-        is_vowel_sign = unicodedata.category(character) in ("Mn", "Mc") and kept[-1:].isalpha()
-        if character.isalnum() or is_vowel_sign:
+        is_mark = unicodedata.category(character) in ("Mn", "Mc")
+        on_letter = character.isalpha() or (on_letter and is_mark)
+        if on_letter or character.isdigit():
             kept += character
     return unicodedata.normalize("NFC", kept)

@@ -31,8 +31,7 @@ def read_text(data: bytes, name: str) -> str:
     Nothing else is changed. Raises CorpusError, which calls the file `name`, if it is blank,
     binary, of an unsupported format or over MAX_FILE_BYTES.
     """
-    if len(data) > MAX_FILE_BYTES:
-        raise CorpusError(f"{name} is over {MAX_FILE_BYTES // 10**6} MB. Split it into parts.")
+    check_size(data, name)
     for signature, refusal in _UNSUPPORTED_BYTES.items():
         if data.startswith(signature):
             raise CorpusError(f"{name} {refusal}")
@@ -44,6 +43,11 @@ def read_text(data: bytes, name: str) -> str:
         if opening.startswith(openings):
             raise CorpusError(f"{name} {refusal}")
     return text
+
+
+def check_size(data: bytes, name: str) -> None:
+    if len(data) > MAX_FILE_BYTES:
+        raise CorpusError(f"{name} is over {MAX_FILE_BYTES // 10**6} MB. Split it into parts.")
 
 
 def normalize_text(text: str) -> str:
