@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
 from markov.successors import SuccessorTable
-from markov.suffixes import SuffixArray
+from markov.suffixes import LEAF_SIZE, SuffixArray
 
 _NO_FOLLOWERS: Mapping[str, int] = {}
 
@@ -28,7 +28,8 @@ class TextIndex:
     def __init__(self, text: str) -> None:
         self._suffixes = SuffixArray(text)
         self._cache: dict[str, Mapping[str, int]] = {}
-        self._cache_bytes = 0
+        self._common: dict[str, Mapping[str, int]] = {}
+        self._cache_bytes = self._common_bytes = 0
         self._cache_budget = 16_384 + len(text)
         self._table: SuccessorTable | None = None
         self._walked = (0, 0)
@@ -47,9 +48,14 @@ class TextIndex:
         table = self._table
         return 1024 + self._suffixes.nbytes + self._cache_bytes + (table.nbytes if table else 0)
 
-    def prepare(self) -> None:
-        """Make the pass over the whole text that the first question would otherwise wait for."""
+    def prepare(self, *, fully: bool = False) -> None:
+        """Make the pass over the whole text that the first question would otherwise wait for.
+
+        `fully` also does, in several times as long, the sorting that later questions would.
+        """
         self._suffixes.prepare()
+        if fully:
+            self._suffixes.sort()
 
     def count(self, context: str) -> int:
         """How often `context` occurs, overlaps included; 0 if it is longer than the text."""
@@ -70,18 +76,17 @@ class TextIndex:
         first, end = self._suffixes.span(context, size + 1)
         if first == end:
             return _NO_FOLLOWERS
-        counts = self._count_followers(first, end, size)
-        if self._cache_bytes > self._cache_budget:
-            self._cache = {}
-            self._cache_bytes = 0
-        self._cache[context] = counts
-        self._cache_bytes += 250 + size + 40 * len(counts)
+        common = end - first > LEAF_SIZE
+        counts = self._suffixes.branch_sizes(context) if common else None
+        counts = counts or self._count_followers(first, end, size)
+        self._remember(context, counts, common)
         return counts
 
     def kgrams(self, k: int) -> Iterator[tuple[str, Mapping[str, int]]]:
         """Every k-gram with its followers, in code point order."""
         suffixes = self._suffixes
         if 0 <= k <= len(self):
+            suffixes.sort(k + 1)
             for first, end in suffixes.spans(k):
                 start = suffixes.positions[first]
                 yield suffixes.ring[start : start + k], self._count_followers(first, end, k)
@@ -101,6 +106,22 @@ class TextIndex:
             return None
         self._table = table = SuccessorTable(self._suffixes, k)
         return table
+
+    def _remember(self, context: str, counts: Mapping[str, int], common: bool) -> None:
+        """Cache an answer. Common contexts cost most and recur most, so they outlast the rest.
+
+        Threads may race here; at worst an answer is forgotten or a few bytes go uncounted.
+        """
+        if self._cache_bytes > self._cache_budget:
+            if self._common_bytes > self._cache_budget * 3 // 4:
+                self._common, self._common_bytes = {}, 0
+            self._cache, self._cache_bytes = self._common.copy(), self._common_bytes
+        cost = 240 + len(context) + 40 * len(counts)
+        self._cache[context] = counts
+        self._cache_bytes += cost
+        if common:
+            self._common[context] = counts
+            self._common_bytes += cost
 
     def _count_followers(self, first: int, end: int, size: int) -> dict[str, int]:
         ring, positions = self._suffixes.ring, self._suffixes.positions

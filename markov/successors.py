@@ -25,13 +25,13 @@ class SuccessorTable:
         self._entries = array("I")
 
         positions = suffixes.positions
-        spans = suffixes.spans(k)
+        suffixes.sort(k + 1)
         entry_after = array("I")
         while len(entry_after) < suffixes.length:
             entry_after.frombytes(bytes(4 * min(CHUNK, suffixes.length - len(entry_after))))
         # Every position has to be seen, so no other thread may move any meanwhile.
         with suffixes.lock:
-            for first, end in spans:
+            for first, end in suffixes.spans(k):
                 entry = first << self._size_bits
                 if (end - first) >> self._size_bits:
                     self._large_sizes[first] = end - first

@@ -14,11 +14,12 @@ from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from heapq import merge
+from operator import sub
 from typing import Literal
 
 from markov.grouping import CHUNK, Groups, by_character, by_first_characters, by_slice
 
-_LEAF_SIZE = 256
+LEAF_SIZE = 256
 """A group of up to this many positions is sorted rather than split."""
 
 _TRIE_DEPTH = 16
@@ -104,26 +105,37 @@ class SuffixArray:
             return self._narrow(context, first, end)
         return self._narrow_deeply(context, depth, first, end)
 
-    def spans(self, k: int) -> Iterator[tuple[int, int]]:
-        """The span of every k-gram in order, each sorted by follower. Sorts the whole array."""
-        self._refine_all(self.prepare(), 1, k + 1)
-        self._extend_ring(k + 1)
-        depth = _SORT_DEPTH
-        while depth <= k:
-            for first, end in self._runs(depth):
-                self._sort_deeper(first, end, depth)
-            depth *= _DEEPER
-        return self._runs(k)
+    def branch_sizes(self, context: str) -> dict[str, int] | None:
+        """The size of each group that `context` has been split into; None if it has not been."""
+        branch: _Branch | bool = self._root or self.prepare()
+        for char in context:
+            if not isinstance(branch, _Branch):
+                break
+            branch = branch.children[branch.symbols.index(char)]
+        if not isinstance(branch, _Branch):
+            return None
+        return dict(zip(branch.symbols, map(sub, branch.bounds[1:], branch.bounds), strict=True))
 
-    def _runs(self, size: int) -> Iterator[tuple[int, int]]:
+    def sort(self, depth: int = _SORT_DEPTH) -> None:
+        """Put the whole array in order of its first `depth` characters."""
+        self._refine_all(self.prepare(), 1, depth)
+        self._extend_ring(depth)
+        level = _SORT_DEPTH
+        while level < depth:
+            for first, end in self.spans(level):
+                self._sort_deeper(first, end, level)
+            level *= _DEEPER
+
+    def spans(self, k: int) -> Iterator[tuple[int, int]]:
+        """The span of every k-gram in turn. The array must be sorted to that depth."""
         ring, positions = self.ring, self.positions
         if not positions:
             return
-        first, prefix = 0, ring[positions[0] : positions[0] + size]
+        first, prefix = 0, ring[positions[0] : positions[0] + k]
         for slot, position in enumerate(positions):
             if not ring.startswith(prefix, position):
                 yield first, slot
-                first, prefix = slot, ring[position : position + size]
+                first, prefix = slot, ring[position : position + k]
         yield first, self.length
 
     def _narrow(self, prefix: str, first: int, end: int) -> tuple[int, int]:
@@ -172,7 +184,7 @@ class SuffixArray:
         children: list[_Branch | bool] = []
         for symbol in symbols:
             part = by_symbol.pop(symbol)
-            if len(next(iter(part))) > level + 1 and sum(map(len, part.values())) > _LEAF_SIZE:
+            if len(next(iter(part))) > level + 1 and sum(map(len, part.values())) > LEAF_SIZE:
                 children.append(self._lay_out(part, level + 1))
             else:
                 children.append(False)
@@ -196,7 +208,7 @@ class SuffixArray:
             if child is not False:
                 return child
             first, end = parent.bounds[slot], parent.bounds[slot + 1]
-            if end - first <= _LEAF_SIZE or level >= _TRIE_DEPTH or self._repeats(first, end):
+            if end - first <= LEAF_SIZE or level >= _TRIE_DEPTH or self._repeats(first, end):
                 self._sort(first, end, level, _SORT_DEPTH)
                 parent.children[slot] = True
                 return True
@@ -207,7 +219,7 @@ class SuffixArray:
 
     def _repeats(self, first: int, end: int) -> bool:
         """Whether a large group has so few continuations that one sort beats many splits."""
-        if end - first < 8 * _LEAF_SIZE:
+        if end - first < 8 * LEAF_SIZE:
             return False
         ring = self.ring
         sample = self.positions[first : end : (end - first) // 64]
@@ -229,7 +241,7 @@ class SuffixArray:
 
     def _sort(self, first: int, end: int, level: int, depth: int) -> None:
         ring, positions = self.ring, self.positions
-        if end - first > _LEAF_SIZE:
+        if end - first > LEAF_SIZE:
             self._store(by_slice(ring, self._chunks(first, end), level, depth), first)
         elif end - first > 1:
             ordered = sorted(positions[first:end], key=lambda p: ring[p + level : p + depth])

@@ -119,9 +119,9 @@ def test_endless_output_streams_and_a_closed_pipe_is_quiet():
 @needs_terminal
 def test_control_characters_do_not_reach_a_terminal(terminal):
     screen, device = terminal
-    text = b"this clears the screen: \x1b[2J"
-    subprocess.run([*COMMAND, "generate", "4", "28"], input=text, stdout=device, check=True)
-    assert read_until(screen, b"\n").strip() == "this clears the screen: ␛[2J"
+    text = b"ab\x1b[2J" + b" and a long line of ordinary words" * 20
+    subprocess.run([*COMMAND, "generate", "4", "6"], input=text, stdout=device, check=True)
+    assert read_until(screen, b"\n").strip() == "ab␛[2J"
 
 
 @needs_terminal

@@ -42,8 +42,9 @@ def in_miniature(first_pass_width):
     """Shrinks the thresholds, so that a short text takes every path that a long one does."""
     stack = ExitStack()
     stack.enter_context(
-        patch.multiple(suffixes, _LEAF_SIZE=8, _TRIE_DEPTH=4, _SORT_DEPTH=6, _DEEPER=2, CHUNK=3)
+        patch.multiple(suffixes, LEAF_SIZE=8, _TRIE_DEPTH=4, _SORT_DEPTH=6, _DEEPER=2, CHUNK=3)
     )
+    stack.enter_context(patch("markov.index.LEAF_SIZE", 8))
     stack.enter_context(patch.object(grouping, "_first_pass_width", lambda *_: first_pass_width))
     return stack
 
@@ -79,6 +80,15 @@ def test_long_texts_at_every_depth(text):
     for size in (3000, 0, 1, 3, 7, 16, 31, 32, 33, 256):
         for start in (17, len(text) - size // 2):
             assert_agrees(index, text, (text * 2)[start : start + size])
+
+
+def test_after_preparing_fully_a_question_moves_nothing():
+    text = prose(20_000)
+    index = TextIndex(text)
+    index.prepare(fully=True)
+    with patch.object(suffixes.SuffixArray, "_refine", side_effect=AssertionError):
+        for start in range(0, 1000, 40):
+            assert_agrees(index, text, text[start : start + start // 40])
 
 
 def test_empty_text():
