@@ -39,7 +39,7 @@ def test_short_texts_are_exact(text):
 
 @given(st.text(st.characters(exclude_categories=["Cc", "Cs"], exclude_characters="\ufeff")))
 def test_any_utf8_text_survives(text):
-    text += "."
+    text = "." + text  # Never blank, and never the opening of a format that is refused.
     assert read_text(text.encode(), "a.txt") == unicodedata.normalize("NFC", text)
 
 
