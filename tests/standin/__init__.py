@@ -7,9 +7,10 @@
         channel.history.seed([(manager, "said before the bot came")])
 
         async with BotProcess(discord) as bot:
+            (bot.cwd / ".env").touch()  # where the bot keeps its key
             await bot.start()
             learn = discord.slash(manager, channel, "markov-admin learn")
-            await learn.wait_for("Learned")
+            await learn.wait_for("(?i)learned")
 
             discord.send(manager, channel, "said just now")
             freq = await discord.slash(manager, channel, "markov freq", kgram="said").answered()
