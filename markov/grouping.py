@@ -7,6 +7,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
+from itertools import islice
 from typing import TypeAlias
 
 CHUNK = 1 << 14
@@ -26,10 +27,8 @@ def by_first_characters(ring: str, length: int) -> Groups:
     # A row maps the next character to its group and the next row, so no key is sliced or hashed.
     row: _Row = {}
     rows = {ring[: width - 1]: row}
-    characters = iter(ring)
-    for _ in range(width - 1):
-        next(characters, None)
-    for position, char in zip(range(length), characters, strict=False):
+    position = 0
+    for char in islice(ring, width - 1, length + width - 1):
         try:
             group, row = row[char]
         except KeyError:
@@ -39,6 +38,7 @@ def by_first_characters(ring: str, length: int) -> Groups:
             row[char] = group, following
             row = following
         group.append(position)
+        position += 1  # noqa: SIM113 (faster than enumerate)
     # The rows form cycles, which would keep the groups alive until the next collection.
     for row in rows.values():
         row.clear()

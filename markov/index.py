@@ -4,7 +4,10 @@ from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
 from markov.successors import SuccessorTable
-from markov.suffixes import LEAF_SIZE, SuffixArray
+from markov.suffixes import LEAF_SIZE, SORT_DEPTH, SuffixArray
+
+_Answer = tuple[Mapping[str, int], int | None]
+"""A context's followers, and its first slot if its span is sorted to `SORT_DEPTH`."""
 
 _NO_FOLLOWERS: Mapping[str, int] = {}
 
@@ -27,8 +30,8 @@ class TextIndex:
 
     def __init__(self, text: str) -> None:
         self._suffixes = SuffixArray(text)
-        self._cache: dict[str, Mapping[str, int]] = {}
-        self._common: dict[str, Mapping[str, int]] = {}
+        self._cache: dict[str, _Answer] = {}
+        self._common: dict[str, _Answer] = {}
         self._cache_bytes = self._common_bytes = 0
         self._cache_budget = 16_384 + len(text)
         self._table: SuccessorTable | None = None
@@ -62,24 +65,22 @@ class TextIndex:
         size = len(context)
         if size > self._suffixes.length:
             return 0
+        if size and (shorter := self._cache.get(context[:-1])):
+            return shorter[0].get(context[-1], 0)
         first, end = self._suffixes.span(context, size)
         return end - first
 
     def followers(self, context: str) -> Mapping[str, int]:
         """How often each character follows `context`, in code point order."""
-        counts = self._cache.get(context)
-        if counts is not None:
-            return counts
-        size = len(context)
-        if size > self._suffixes.length:
-            return _NO_FOLLOWERS
-        first, end = self._suffixes.span(context, size + 1)
+        if answer := self._cache.get(context):
+            return answer[0]
+        first, end = self._span_by_follower(context)
         if first == end:
             return _NO_FOLLOWERS
-        common = end - first > LEAF_SIZE
+        common = end - first > LEAF_SIZE or not context
         counts = self._suffixes.branch_sizes(context) if common else None
-        counts = counts or self._count_followers(first, end, size)
-        self._remember(context, counts, common)
+        counts = counts or self._count_followers(first, end, len(context))
+        self._remember(context, (counts, None if common else first))
         return counts
 
     def kgrams(self, k: int) -> Iterator[tuple[str, Mapping[str, int]]]:
@@ -107,7 +108,24 @@ class TextIndex:
         self._table = table = SuccessorTable(self._suffixes, k)
         return table
 
-    def _remember(self, context: str, counts: Mapping[str, int], common: bool) -> None:
+    def _span_by_follower(self, context: str) -> tuple[int, int]:
+        size = len(context)
+        if size > self._suffixes.length:
+            return 0, 0
+        # A search mostly extends a context that it has just asked about, which saves bisecting.
+        if shorter := self._cache.get(context[:-1]):
+            counts, first = shorter
+            last = context[-1:]
+            if last and last not in counts:
+                return 0, 0
+            if first is not None and size < SORT_DEPTH:
+                for char, count in counts.items():
+                    if char == last:
+                        return first, first + count
+                    first += count
+        return self._suffixes.span(context, size + 1)
+
+    def _remember(self, context: str, answer: _Answer) -> None:
         """Cache an answer. Common contexts cost most and recur most, so they outlast the rest.
 
         Threads may race here; at worst an answer is forgotten or a few bytes go uncounted.
@@ -116,11 +134,12 @@ class TextIndex:
             if self._common_bytes > self._cache_budget * 3 // 4:
                 self._common, self._common_bytes = {}, 0
             self._cache, self._cache_bytes = self._common.copy(), self._common_bytes
-        cost = 240 + len(context) + 40 * len(counts)
-        self._cache[context] = counts
+        counts, first = answer
+        cost = 320 + len(context) + 40 * len(counts)
+        self._cache[context] = answer
         self._cache_bytes += cost
-        if common:
-            self._common[context] = counts
+        if first is None:
+            self._common[context] = answer
             self._common_bytes += cost
 
     def _count_followers(self, first: int, end: int, size: int) -> dict[str, int]:

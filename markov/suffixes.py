@@ -25,7 +25,7 @@ LEAF_SIZE = 256
 _TRIE_DEPTH = 16
 """A group that is still large after this many characters is repetitive, and is sorted."""
 
-_SORT_DEPTH = 32
+SORT_DEPTH = 32
 """How many characters the first sort of a group compares."""
 
 _DEEPER = 8
@@ -39,7 +39,7 @@ class _Branch:
     """A group split by one character: `symbols[i]` owns slots `bounds[i]` to `bounds[i + 1]`.
 
     `children[i]` is False while that group is in no order, True once it is sorted to
-    `_SORT_DEPTH`, and a branch once it is split.
+    `SORT_DEPTH`, and a branch once it is split.
     """
 
     __slots__ = ("bounds", "children", "symbols")
@@ -55,7 +55,7 @@ class SuffixArray:
 
     def __init__(self, text: str) -> None:
         self.length = len(text)
-        self.ring = text + (text[:_SORT_DEPTH] * _SORT_DEPTH)[:_SORT_DEPTH]
+        self.ring = text + (text[:SORT_DEPTH] * SORT_DEPTH)[:SORT_DEPTH]
         self.positions = array("I")
         self.lock = allocate_lock()
         self._root: _Branch | None = None
@@ -101,7 +101,7 @@ class SuffixArray:
         first, end = parent.bounds[slot], parent.bounds[slot + 1]
         if level == len(context):
             return first, end
-        if depth <= _SORT_DEPTH:
+        if depth <= SORT_DEPTH:
             return self._narrow(context, first, end)
         return self._narrow_deeply(context, depth, first, end)
 
@@ -116,11 +116,11 @@ class SuffixArray:
             return None
         return dict(zip(branch.symbols, map(sub, branch.bounds[1:], branch.bounds), strict=True))
 
-    def sort(self, depth: int = _SORT_DEPTH) -> None:
+    def sort(self, depth: int = SORT_DEPTH) -> None:
         """Put the whole array in order of its first `depth` characters."""
         self._refine_all(self.prepare(), 1, depth)
         self._extend_ring(depth)
-        level = _SORT_DEPTH
+        level = SORT_DEPTH
         while level < depth:
             for first, end in self.spans(level):
                 self._sort_deeper(first, end, level)
@@ -155,7 +155,7 @@ class SuffixArray:
         if len(context) > self.length:
             return 0, 0
         self._extend_ring(depth)
-        sorted_depth = _SORT_DEPTH
+        sorted_depth = SORT_DEPTH
         while sorted_depth < depth and end - first > 1:
             first, end = self._narrow(context[:sorted_depth], first, end)
             self._sort_deeper(first, end, sorted_depth)
@@ -164,7 +164,7 @@ class SuffixArray:
 
     def _extend_ring(self, depth: int) -> None:
         """Make room after the last position for every sort that `depth` calls for."""
-        room = _SORT_DEPTH
+        room = SORT_DEPTH
         while room < depth:
             room *= _DEEPER
         if len(self.ring) < self.length + room:
@@ -209,7 +209,7 @@ class SuffixArray:
                 return child
             first, end = parent.bounds[slot], parent.bounds[slot + 1]
             if end - first <= LEAF_SIZE or level >= _TRIE_DEPTH or self._repeats(first, end):
-                self._sort(first, end, level, _SORT_DEPTH)
+                self._sort(first, end, level, SORT_DEPTH)
                 parent.children[slot] = True
                 return True
             groups = by_character(self.ring, self._chunks(first, end), level)
@@ -223,7 +223,7 @@ class SuffixArray:
             return False
         ring = self.ring
         sample = self.positions[first : end : (end - first) // 64]
-        return len({ring[p : p + _SORT_DEPTH] for p in sample}) < len(sample) // 2
+        return len({ring[p : p + SORT_DEPTH] for p in sample}) < len(sample) // 2
 
     def _new_branch(self, symbols: str, bounds: list[int]) -> _Branch:
         self._trie_bytes += 270 + 13 * len(symbols)

@@ -42,9 +42,9 @@ def in_miniature(first_pass_width):
     """Shrinks the thresholds, so that a short text takes every path that a long one does."""
     stack = ExitStack()
     stack.enter_context(
-        patch.multiple(suffixes, LEAF_SIZE=8, _TRIE_DEPTH=4, _SORT_DEPTH=6, _DEEPER=2, CHUNK=3)
+        patch.multiple(suffixes, LEAF_SIZE=8, _TRIE_DEPTH=4, SORT_DEPTH=6, _DEEPER=2, CHUNK=3)
     )
-    stack.enter_context(patch("markov.index.LEAF_SIZE", 8))
+    stack.enter_context(patch.multiple("markov.index", LEAF_SIZE=8, SORT_DEPTH=6))
     stack.enter_context(patch.object(grouping, "_first_pass_width", lambda *_: first_pass_width))
     return stack
 
@@ -60,6 +60,16 @@ def test_counts_agree_with_brute_force(text, first_pass_width, rng):
             context = (text * 2)[start : start + size] + rng.choice(["", "", "a", "😀"])
             assert_agrees(index, text, context)
     assert index.text == text
+
+
+@given(texts, st.integers(0, 100))
+def test_a_context_that_grows_a_character_at_a_time(text, start):
+    with in_miniature(first_pass_width=2):
+        index = TextIndex(text)
+        for size in range(14):
+            for last in "ab😀":
+                assert_agrees(index, text, (text * 9)[start : start + size] + last)
+            assert_agrees(index, text, (text * 9)[start : start + size + 1])
 
 
 @given(texts, st.integers(1, 3), st.integers(0, 30))
