@@ -13,6 +13,7 @@ from typing import Any
 
 from benchmarks import textbook
 from markov import TextIndex, generate
+from markov.generate import generate_pieces
 
 
 class Contender:
@@ -49,7 +50,8 @@ class Ours(Contender):
         return generate(self.index, k=k, length=length, rng=Random(k))
 
     def warm_up(self, k: int) -> None:
-        self.index.table_for_walk(k, len(self.index))
+        for _ in generate_pieces(self.index, k=k, length=len(self.index) // 2 + 1000):
+            pass
 
 
 class Textbook(Contender):

@@ -69,6 +69,8 @@ def main() -> None:
         # An installed package is compiled, so start-up is measured with bytecode at hand.
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ["PYTHONPYCACHEPREFIX"] = str(folder / "bytecode")
+        # tokengrams imports transformers, which prints advice into the tables.
+        os.environ["TRANSFORMERS_VERBOSITY"] = "error"
         for number, (title, text) in enumerate(texts.items()):
             path = _saved(text, folder / f"text{number}")
             print(f"\n{title}: {len(text):,} characters")

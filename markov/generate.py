@@ -1,15 +1,13 @@
 """Drawing text from the exact model of one order."""
 
-from bisect import bisect
 from collections.abc import Callable, Iterator
-from itertools import accumulate
-from math import floor
 from random import Random
 
+from markov.chain import Chain
 from markov.index import TextIndex
-from markov.source import Source, longest_known, opening
+from markov.source import Source, opening
+from markov.successors import SuccessorTable
 
-_REMEMBERED_CONTEXTS = 1 << 14
 _PIECE_LENGTH = 1 << 16
 
 
@@ -57,37 +55,17 @@ def _walk(
     """`steps` characters that follow `context`.
 
     Each takes one random number, as a rank among the occurrences in order of their followers.
-    A successor table does the same, so the text does not depend on whether there is one.
+    A chain and a table both do that, so the text does not depend on which is used.
     """
-    table = source.table_for_walk(k, steps) if isinstance(source, TextIndex) else None
-    boundary = source.boundary
-    last_k = slice(-k, None) if k else slice(0)
-    context = context[last_k]
-    choices: dict[str, tuple[str, list[int]]] = {}
+    kept = source.walker(k, steps) if isinstance(source, TextIndex) else None
+    table = kept if isinstance(kept, SuccessorTable) else None
+    chain = kept if isinstance(kept, Chain) else Chain(k)
     while steps:
+        size = min(steps, _PIECE_LENGTH)
         if table and len(context) == k and source.count(context):
-            piece = table.walk(context, min(steps, _PIECE_LENGTH), random)
-            context = (context + piece)[last_k]
+            piece, context = table.walk(context, size, random)
         else:
-            # The table can take over as soon as the context is a k-gram of the text.
-            drawn = []
-            for _ in range(1 if table else min(steps, _PIECE_LENGTH)):
-                choice = choices.get(context)
-                if choice is None:
-                    if len(choices) * (1 + k // 256) > _REMEMBERED_CONTEXTS:
-                        choices.clear()
-                    choice = choices[context] = _running_totals(source, context)
-                symbols, totals = choice
-                char = symbols[bisect(totals, floor(random() * totals[-1]))]
-                drawn.append("\n" if char == boundary else char)
-                context = (boundary if char == boundary else context + char)[last_k]
-            piece = "".join(drawn)
+            # A table takes over as soon as the context is a k-gram of the text.
+            piece, context = chain.walk(source, context, 1 if table else size, random)
         steps -= len(piece)
-        yield piece
-
-
-def _running_totals(source: Source, context: str) -> tuple[str, list[int]]:
-    counts = longest_known(source, context)
-    # A source made of segments lists its followers in an order that depends on its history.
-    symbols = "".join(sorted(counts))
-    return symbols, list(accumulate(map(counts.__getitem__, symbols)))
+        yield piece.replace(source.boundary, "\n") if source.boundary else piece

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping
 
+from markov.chain import Chain
 from markov.successors import SuccessorTable
 from markov.suffixes import LEAF_SIZE, SORT_DEPTH, SuffixArray
 
@@ -34,7 +35,7 @@ class TextIndex:
         self._common: dict[str, _Answer] = {}
         self._cache_bytes = self._common_bytes = 0
         self._cache_budget = 16_384 + len(text)
-        self._table: SuccessorTable | None = None
+        self._walker: Chain | SuccessorTable | None = None
         self._walked = (0, 0)
 
     def __len__(self) -> int:
@@ -48,8 +49,8 @@ class TextIndex:
     @property
     def nbytes(self) -> int:
         """An estimate of the memory held once prepared, text and caches included."""
-        table = self._table
-        return 1024 + self._suffixes.nbytes + self._cache_bytes + (table.nbytes if table else 0)
+        walker = self._walker
+        return 1024 + self._suffixes.nbytes + self._cache_bytes + (walker.nbytes if walker else 0)
 
     def prepare(self, *, fully: bool = False) -> None:
         """Make the pass over the whole text that the first question would otherwise wait for.
@@ -92,21 +93,25 @@ class TextIndex:
                 start = suffixes.positions[first]
                 yield suffixes.ring[start : start + k], self._count_followers(first, end, k)
 
-    def table_for_walk(self, k: int, steps: int) -> SuccessorTable | None:
-        """The fast path for a walk of order `k`, once such walks are long enough to pay for it.
+    def walker(self, k: int, steps: int) -> Chain | SuccessorTable | None:
+        """What `generate` keeps for order `k`, once its walks are long enough to pay for it.
 
-        One table is kept, as each takes four bytes a character.
+        One is kept, as each takes up to four bytes a character.
         """
-        table = self._table
-        if table and table.k == k:
-            return table
+        walker = self._walker
+        if walker and walker.k == k:
+            return walker
         order, walked = self._walked
         walked = steps + (walked if order == k else 0)
         self._walked = k, walked
         if walked < max(len(self) // 2, 1000):
             return None
-        self._table = table = SuccessorTable(self._suffixes, k)
-        return table
+        # A chain is the faster while its states are few enough to stay in the processor's cache.
+        sample = range(0, len(self), 257)
+        kgrams = {hash(self._suffixes.ring[start : start + k]) for start in sample}
+        walker = Chain(k) if len(kgrams) < len(sample) // 3 else SuccessorTable(self._suffixes, k)
+        self._walker = walker
+        return walker
 
     def _span_by_follower(self, context: str) -> tuple[int, int]:
         size = len(context)

@@ -1,4 +1,4 @@
-"""The fast path for very long output: each step of the walk is one array lookup."""
+"""The fast path for very long output at a high order: each step is one array lookup."""
 
 from array import array
 from collections.abc import Callable
@@ -47,8 +47,8 @@ class SuccessorTable:
         """An estimate of the memory held."""
         return 4 * len(self._entries) + 100 * len(self._large_sizes)
 
-    def walk(self, kgram: str, steps: int, random: Callable[[], float]) -> str:
-        """`steps` characters drawn after `kgram`, which must occur."""
+    def walk(self, kgram: str, steps: int, random: Callable[[], float]) -> tuple[str, str]:
+        """`steps` characters drawn after `kgram`, which must occur, and the k-gram they leave."""
         first, end = self._suffixes.span(kgram, self.k)
         size = end - first
         ring, positions = self._suffixes.ring, self._suffixes.positions
@@ -68,4 +68,4 @@ class SuccessorTable:
                 size = entry & size_mask or large_sizes[first]
             stop = positions[slot] + width
             pieces.append(ring[stop - len(stride) : stop])
-        return "".join(pieces)
+        return "".join(pieces), ring[positions[first] : positions[first] + self.k]

@@ -9,12 +9,12 @@ within a group that shares a prefix. A reader relies on no more than that prefix
 """
 
 import sys
-from _thread import allocate_lock  # `threading` would add a tenth to a short command's time
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from heapq import merge
 from operator import sub
+from threading import Lock
 from typing import Literal
 
 from markov.grouping import CHUNK, Groups, by_character, by_first_characters, by_slice
@@ -55,9 +55,11 @@ class SuffixArray:
 
     def __init__(self, text: str) -> None:
         self.length = len(text)
-        self.ring = text + (text[:SORT_DEPTH] * SORT_DEPTH)[:SORT_DEPTH]
+        # Lengthening the ring later means copying it, so a long text gets room to spare.
+        room = max(SORT_DEPTH, len(text) // 1024)
+        self.ring = text + (text[:room] * SORT_DEPTH)[:room]
         self.positions = array("I")
-        self.lock = allocate_lock()
+        self.lock = Lock()
         self._root: _Branch | None = None
         self._trie_bytes = 0
         self._deeply_sorted: set[tuple[int, int]] = set()

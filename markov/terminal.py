@@ -2,6 +2,7 @@
 
 import io
 import sys
+import threading
 import time
 from typing import TextIO
 
@@ -54,8 +55,6 @@ def is_terminal(stream: TextIO | None) -> bool:
 
 class _ProgressLine:
     def __init__(self, output: Output) -> None:
-        import threading
-
         self._output = output
         self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._show, daemon=True)

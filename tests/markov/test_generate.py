@@ -8,6 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from markov import MessageIndex, TextIndex, generate, successors
+from markov.chain import Chain
+from markov.successors import SuccessorTable
 
 DNA = "gagggagaggcgagaaa"
 texts = st.text("ab😀 \n", min_size=1, max_size=60)
@@ -62,9 +64,19 @@ def test_the_successor_table_changes_nothing(text, k, start, entry_bits):
     assert fast == generate(PlainSource(text), k=k, length=1100, start=start, rng=Random(1))
 
 
-@pytest.mark.parametrize("make_source", [TextIndex, PlainSource])
-def test_very_long_output_has_no_seams(make_source):
-    assert generate(make_source("abcdefg"), k=3, length=140_000, start="a") == "abcdefg" * 20_000
+@pytest.mark.parametrize(("repeats", "walker"), [(1, SuccessorTable), (2000, Chain)])
+def test_very_long_output_has_no_seams(repeats, walker):
+    index = TextIndex("abcdefg" * repeats)
+    assert generate(index, k=3, length=140_000, start="a") == "abcdefg" * 20_000
+    assert isinstance(index.walker(3, 0), walker)
+
+
+def test_a_chain_forgets_states_rather_than_grow():
+    text = "".join(Random(0).choices("abcdefgh", k=8000))
+    chain = Chain(12)
+    output, _ = chain.walk(TextIndex(text), text[:12], 7988, Random(0).random)
+    assert output == text[12:]
+    assert chain.nbytes < 1.1 * 2**20
 
 
 @pytest.mark.parametrize(
