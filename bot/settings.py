@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from pathlib import Path
 
 import dotenv
@@ -13,7 +14,7 @@ import platformdirs
 from dotenv.parser import parse_stream
 
 from bot.errors import ExitCode, StartupError
-from corpora import CorpusError, nearest_name, read_text
+from corpora import CorpusError, read_text
 
 log = logging.getLogger(__name__)
 
@@ -78,8 +79,8 @@ def load_settings() -> Settings:
     }
     for name in values:
         if name.startswith("MARKOV_") and name not in NAMES:
-            nearest = nearest_name(name, list(NAMES))
-            hint = f"Did you mean {nearest}?" if nearest else "See docs/settings.md."
+            nearest = get_close_matches(name, NAMES, n=1, cutoff=0.75)
+            hint = f"Did you mean {nearest[0]}?" if nearest else "See docs/settings.md."
             raise _bad(f"{name} is not a setting. {hint}")
     defaults = Settings(platformdirs.user_data_path("markov-discord-bot", appauthor=False))
     numbers = {

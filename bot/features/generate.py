@@ -185,7 +185,7 @@ COMMANDS = (
                 "temperature",
                 float,
                 "Below 1 is tamer, above 1 is wilder. Default: 1, the exact model",
-                bounds=(0.1, 5),
+                bounds=(0.1, 5.0),
             ),
             Option("words", bool, "Use only words that the source contains"),
         ),

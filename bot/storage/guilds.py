@@ -104,14 +104,11 @@ class GuildStore:
 
     async def opt_in(self, guild_id: int, member_id: int, now_id: int) -> bool:
         """Learn what the member says from now on. False if they had not opted out."""
-        return await self._execute(
-            """UPDATE members SET learn_after = ?3
-            WHERE guild_id = ?1 AND id = ?2 AND learn_after = ?4""",
-            guild_id,
-            member_id,
-            now_id,
-            NEWEST,
+        query = (
+            "UPDATE members SET learn_after = ? WHERE guild_id = ? AND id = ? AND learn_after = ?"
         )
+        values = (now_id, guild_id, member_id, NEWEST)
+        return await self.change(guild_id, lambda sql: sql.execute(query, values).rowcount > 0)
 
     async def block(self, guild_id: int, word: str) -> None:
         await self._execute("INSERT OR IGNORE INTO blocked_words VALUES (?, ?)", guild_id, word)
@@ -121,9 +118,9 @@ class GuildStore:
             "DELETE FROM blocked_words WHERE guild_id = ? AND word = ?", guild_id, word
         )
 
-    async def _execute(self, statement: str, guild_id: int, *values: object) -> bool:
-        return await self.change(
-            guild_id, lambda sql: sql.execute(statement, (guild_id, *values)).rowcount > 0
+    async def _execute(self, statement: str, guild_id: int, *values: object) -> None:
+        await self.change(
+            guild_id, lambda sql: sql.execute(statement, (guild_id, *values)).rowcount
         )
 
 

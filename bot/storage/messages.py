@@ -186,8 +186,8 @@ class MessageStore:
 
     def _trim(self, sql: sqlite3.Connection) -> list[Effect]:
         ids: list[int] = []
-        query = "SELECT id, message_count - ?1 FROM channels WHERE message_count > ?1"
-        for channel_id, excess in sql.execute(query, (self._cap,)).fetchall():
+        query = "SELECT id, message_count - :cap FROM channels WHERE message_count > :cap"
+        for channel_id, excess in sql.execute(query, {"cap": self._cap}).fetchall():
             oldest = """SELECT json_group_array(id)
                 FROM (SELECT id FROM messages WHERE channel_id = ? ORDER BY id LIMIT ?)"""
             ids += json.loads(scalar(sql, oldest, channel_id, excess))

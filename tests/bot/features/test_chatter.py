@@ -1,0 +1,42 @@
+def posts(server):
+    history = server.general.history()
+    return [each.content for each in history if each.author.bot and not each.interaction_metadata]
+
+
+async def test_silent_by_default_but_answers_mentions_and_replies(server):
+    await server.admin("use", corpus="hamlet")
+    await server.member.send(server.general, "anyone here?")
+    assert posts(server) == []
+    await server.member.send(server.general, f"{server.guild.me.mention} what of the skull?")
+    assert "skull" in posts(server)[0]
+    await server.member.send(server.general, "and Denmark?", reply_to=server.general.last_message)
+    assert "Denmark" in posts(server)[1]
+
+
+async def test_chatter_keeps_its_cooldown_and_outlives_a_restart(server):
+    await server.admin("use", corpus="hamlet")
+    await server.admin("chatter", chance=100)
+    await server.bot.restart()
+    for _ in range(3):
+        await server.member.send(server.general, "hello")
+    assert len(posts(server)) == 1
+    await server.admin("chatter", chance=100, cooldown=0)
+    await server.member.send(server.general, "hello")
+    await server.admin("chatter", chance=0)
+    await server.member.send(server.general, "hello")
+    assert len(posts(server)) == 2
+
+
+async def test_bots_are_never_answered(server):
+    await server.admin("chatter", chance=100, cooldown=0)
+    robot = server.guild.add_member(server.env.create_user("robot", bot=True))
+    await robot.send(server.general, f"{server.guild.me.mention} hello")
+    assert [each.author.id for each in server.general.history()][-1] == robot.id
+
+
+async def test_history_is_not_spoken_to_those_who_may_not_read_it(learning):
+    await learning.seed("the password is swordfish", by=learning.other)
+    await learning.deny(learning.member, read_message_history=True)
+    await learning.member.send(learning.general, f"{learning.guild.me.mention} password")
+    (post,) = posts(learning)
+    assert "Read Message History" in post

@@ -1,0 +1,43 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.gateway.rendering import escape, render
+from bot.reply import Reply, Span, Style, say
+
+
+@pytest.mark.parametrize(
+    ("text", "escaped"),
+    [
+        ("he~~o wor~~", r"he\~\~o wor\~\~"),
+        ("[x](y) ~~z~~ (w)", r"\[x](y) \~\~z\~\~ (w)"),
+        ("<@1> <#2> <t:3> </a:4> @everyone", r"\<@1> \<#2> \<t:3> \</a:4> \@everyone"),
+        ("https://a.com/b discord.gg/abc", r"https\://a\.com/b discord\.gg/abc"),
+        ("# a\n  - b\n> c\n-# d\n12. e", "\\# a\n  \\- b\n\\> c\n\\-# d\n12\\. e"),
+        (":smile: ||x|| `y` \\", r"\:smile: \|\|x\|\| \`y\` \\"),
+        ("<:a_b:12> HAMLET: well-met, 3.5 #1", "<:a_b:12> HAMLET: well-met, 3.5 #1"),
+    ],
+)
+def test_escape(text, escaped):
+    assert escape(text) == escaped
+
+
+@given(st.text("\\*_~`|<>[]#-:/.@1 a\n"))
+def test_escaping_loses_nothing_and_at_most_doubles(text):
+    assert re.sub(r"\\(.)", r"\1", escape(text)) == text
+    assert len(escape(text)) <= 2 * len(text)
+
+
+def test_text_cannot_break_out_of_code():
+    assert render(Reply(say("`{}`", "a`*b*"))).content == r"a\`\*b\*"
+    assert render(Reply((Span("````` x", Style.BLOCK),))).content.count("```") == 2
+
+
+async def test_longer_text_moves_to_an_embed_then_a_file():
+    assert render(Reply((Span("a" * 2000),))).content == "a" * 2000
+    (embed,) = render(Reply((Span("*" * 2000),), "note")).embeds
+    assert (embed.description, embed.footer.text) == (r"\*" * 2000, "note")
+    (file,) = render(Reply((Span("*" * 3000),))).files
+    assert file.fp.read() == b"*" * 3000

@@ -1,0 +1,113 @@
+"""Erasures that overtake a history read, a build or an answer."""
+
+import asyncio
+
+import pytest
+
+from bot.features import learn
+from bot.features.command import Attachment
+from bot.storage.database import StorageError
+from tests.bot.harness import Channel
+
+
+async def test_events_that_overtake_a_page_win(settings):
+    async with Channel().running(settings) as channel:
+        deleted, edited = channel.send("deleted"), channel.send("unedited")
+        channel.send("forgotten", author=2)
+
+        async def overtake():
+            channel.delete(deleted)
+            channel.edit(edited, "rewritten")
+            channel.send("fresh")
+            await channel.press("forget", member=2)
+
+        channel.during_fetch = overtake
+        await channel.run("markov-admin learn")
+    async with channel.running(settings):
+        words = ("deleted", "unedited", "forgotten", "rewritten", "fresh")
+        assert [await channel.count(word) for word in words] == [0, 0, 0, 1, 1]
+
+
+async def test_a_reset_during_a_read_leaves_nothing(channel):
+    channel.send("words")
+    channel.during_fetch = lambda: channel.press("reset")
+    assert "stopped" in await channel.run("markov-admin learn")
+    assert await channel.count("words") == 0
+
+
+async def test_a_read_cut_short_resumes_where_it_was_and_reports_in_the_channel(settings):
+    channel, second_page = Channel(), asyncio.Event()
+    for number in range(350):
+        channel.send(f"line {number}")
+
+    async def hang():
+        second_page.set()
+        await asyncio.Future()
+
+    async def hang_next_time():
+        channel.during_fetch = hang
+
+    async with channel.running(settings):
+        channel.during_fetch = hang_next_time
+        command = asyncio.create_task(channel.run("markov-admin learn"))
+        await second_page.wait()
+        assert "100 read so far" in await channel.run("markov status")
+    command.cancel()
+    async with channel.running(settings):
+        channel.posts.clear()
+        await learn.resume(channel.app, 1)
+        while not channel.posts:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        assert channel.posts[0].spans[0].text == "Learned 350 messages. "
+        assert await channel.count("line") == 350
+
+
+@pytest.mark.parametrize("steps", [0, 1, 3, 6, 12])
+async def test_deletions_during_a_build_are_honoured(channel, steps):
+    await channel.run("markov-admin learn")
+    messages = [channel.send(f"line {number};") for number in range(9000)]
+    building = asyncio.create_task(channel.count("line"))
+    for _ in range(steps):
+        await channel.app.store.database.run(lambda sql: None)
+    for message in (messages[0], messages[4500], messages[-1]):
+        channel.delete(message)
+    await building
+    assert await channel.count("line") == 8997
+
+
+async def test_an_answer_overtaken_by_a_deletion_is_worked_out_again(channel):
+    await channel.run("markov-admin learn")
+    message, loop = channel.send("secret"), asyncio.get_running_loop()
+
+    def work(source):
+        if source.count("secret"):
+            loop.call_soon_threadsafe(channel.delete, message)
+        return source.count("secret")
+
+    assert await channel.consult(work) == 0
+
+
+async def test_a_deletion_that_cannot_be_stored_stops_answers_until_it_is(channel):
+    await channel.run("markov-admin learn")
+    message, database = channel.send("secret"), channel.app.store.database
+    assert await channel.count("secret") == 1
+    await database.run(lambda sql: sql.execute("PRAGMA query_only = ON").close())
+    channel.delete(message)
+    with pytest.raises(StorageError):
+        await channel.count("secret")
+    assert "storage failed" in await channel.run("markov freq", kgram="secret")
+    await database.run(lambda sql: sql.execute("PRAGMA query_only = OFF").close())
+    assert await channel.count("secret") == 0
+
+
+async def test_a_full_disk_is_named_and_leaves_a_corpus_whole(channel):
+    def file(text):
+        async def read():
+            return text.encode()
+
+        return Attachment("file.txt", len(text), read)
+
+    await channel.run("markov-admin upload", name="own", file=file("first"))
+    await channel.app.store.database.run(lambda s: s.execute("PRAGMA max_page_count = 1").close())
+    assert "full" in await channel.run("markov-admin upload", name="own", file=file("word " * 9999))
+    assert "occurs 1 time" in await channel.run("markov freq", kgram="first", corpus="own")
