@@ -13,8 +13,8 @@ class RefusalError(Exception):
     """A request cannot be met. The member is told privately what would work."""
 
     def __init__(self, template: str, *values: object) -> None:
-        super().__init__(template)
         self.reply = notice(template, *values)
+        super().__init__("".join(span.text for span in self.reply.spans))
 
 
 class ExitCode(IntEnum):
