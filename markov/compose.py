@@ -5,7 +5,7 @@ from math import log2
 from random import Random
 
 from markov.blocklist import Blocklist
-from markov.quality import ends_sentence, has_sentences, is_balanced, quotes_a_message
+from markov.quality import ends_sentence, has_sentences, is_balanced, quotes_a_message, trails_off
 from markov.source import BOUNDARY, Source, opening
 from markov.topic import distinctive_word, lead_up_to
 from markov.writer import Draft, Writer
@@ -13,6 +13,7 @@ from markov.writer import Draft, Writer
 _ENOUGH_TEXT = 150
 _ENOUGH_LINES = 4
 _SHORTEST_PASSAGE = 15
+_RAMBLING_PASSAGE = 140
 _LONGEST_PASSAGE = 220
 # With an exact length, the last passage needs this much room to find the end of a word.
 _LAST_PASSAGE_ROOM = 25
@@ -190,10 +191,13 @@ class _Composer:
         if length is not None:
             return int(len(shown) > length and _splits_word(shown, length))
         passage = shown[begun:].strip()
+        drawn = len(passage) - (0 if begun else self._given)
         return (
             4 * (not self._ends_passage(shown))
             + 2 * (not is_balanced(passage))
-            + (len(passage) < _SHORTEST_PASSAGE or passage in shown[:begun])
+            + (len(passage) < _SHORTEST_PASSAGE or drawn > _RAMBLING_PASSAGE)
+            + (passage in shown[:begun])
+            + any(trails_off(source, passage) for source in self._sources)
         )
 
 

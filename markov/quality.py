@@ -6,8 +6,11 @@ from markov.source import Source
 
 # A shorter message is a common phrase rather than someone's own words.
 _QUOTABLE_LENGTH = 20
+_RARE_ENDING = 0.1
 _BRACKETS = dict(zip("([{“«「『", ")]}”»」』", strict=True))
 _EMOTICON = re.compile(r"(?<!\w)[:;=]-?[()\[\]]")
+_OPENING_QUOTE = re.compile(r"(?<!\S)'\w")
+_CLOSING_QUOTE = re.compile(r"[.,:;!?]'(?!\w)")
 _SENTENCE_MARKS = ".!?…。！？"
 _SENTENCE_END = re.compile(
     r"""(?:(?<!\b[A-Z])(?<!\b[MD]r)(?<!\bMrs)(?<!\bSt)[.!?…]["'”’»)\]]?\s|[。！？][」』]?)\Z"""
@@ -27,10 +30,23 @@ def ends_sentence(text: str) -> bool:
 def is_balanced(text: str) -> bool:
     """Whether every bracket and quotation mark is closed, emoticons aside."""
     text = _EMOTICON.sub("", text)
+    # A lone ' may be an apostrophe, but after punctuation it closes a quotation.
+    if (closing := _CLOSING_QUOTE.search(text)) and not _OPENING_QUOTE.search(
+        text, 0, closing.end()
+    ):
+        return False
     return text.count('"') % 2 == 0 and all(
         text.count(left) == text.count(right) and text.find(left) <= text.find(right)
         for left, right in _BRACKETS.items()
     )
+
+
+def trails_off(source: Source, message: str) -> bool:
+    """Whether a message stops on a word, such as "the", that the source's hardly ever end on."""
+    if not source.boundary:
+        return False
+    followers = source.followers(" " + message.rpartition(" ")[2])
+    return followers.get(source.boundary, 0) < _RARE_ENDING * followers.get(" ", 0)
 
 
 def quotes_a_message(source: Source, line: str, given: int = 0) -> bool:

@@ -29,6 +29,9 @@ _EMPHASIS = re.compile(
 )
 _REPEATED_WORDS = re.compile(r"(?<!\S)((?:\S+ ){1,8}?)\1{3,}")
 _REPEATED_SOUNDS = re.compile(rf"(<a?:\w+:\d+>)\1{{3,}}|{CUSTOM_EMOJI}|(\D{{1,10}}?)\2{{5,}}")
+_ANY_MARKER = re.compile(r"[*_`~\\]")
+_ANY_ADDRESS = re.compile(r"\.\w|://")
+_ANY_RUN = re.compile(r"(\S)\1{5}|\S{12}")
 
 
 def clean(content: str) -> str:
@@ -37,11 +40,16 @@ def clean(content: str) -> str:
     text = _HIDDEN.sub(" ", text)
     text = _MASKED_LINK.sub(r"\1", text)
     text = _LINE_MARKER.sub("", _REFERENCE.sub(" ", text))
-    text = _EMPHASIS.sub(lambda match: match[1] or match[2] or "", text)
-    # After the markers are gone, so that none can hide a link.
-    text = _LINK.sub(" ", text)
-    text = _REPEATED_WORDS.sub(r"\1\1\1", " ".join(text.split()) + " ")
-    return _REPEATED_SOUNDS.sub(_shortened, text).strip()
+    # The remaining patterns are slow, and a quick look shows that most messages need none.
+    if _ANY_MARKER.search(text):
+        text = _EMPHASIS.sub(lambda match: match[1] or match[2] or "", text)
+    if _ANY_ADDRESS.search(text):  # After the markers are gone, so that none can hide a link.
+        text = _LINK.sub(" ", text)
+    words = text.split()
+    text = " ".join(words)
+    if len(words) - len(set(words)) >= 3:
+        text = _REPEATED_WORDS.sub(r"\1\1\1", text + " ").rstrip()
+    return _REPEATED_SOUNDS.sub(_shortened, text) if _ANY_RUN.search(text) else text
 
 
 def _shortened(run: re.Match[str]) -> str:

@@ -15,7 +15,7 @@ async def forget_member(guilds: GuildStore, guild_id: int, member_id: int) -> tu
         sql.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?, 0)", opt_out)
         return _erase_member(sql, *opt_out)
 
-    return await guilds.change(guild_id, work, erases=True)
+    return await guilds.change(guild_id, work, erases=any)
 
 
 async def erase_channel(guilds: GuildStore, guild_id: int, channel_id: int) -> int:
@@ -27,7 +27,7 @@ async def erase_channel(guilds: GuildStore, guild_id: int, channel_id: int) -> i
         )
         return sum(count for (count,) in erased)
 
-    return await guilds.change(guild_id, work, erases=True, within=channel_id)
+    return await guilds.change(guild_id, work, erases=bool, within=channel_id)
 
 
 async def erase_thread(guilds: GuildStore, guild_id: int, channel_id: int, thread_id: int) -> None:
@@ -35,7 +35,7 @@ async def erase_thread(guilds: GuildStore, guild_id: int, channel_id: int, threa
     await guilds.change(
         guild_id,
         lambda sql: sql.execute("DELETE FROM places WHERE id = ?", (thread_id,)).rowcount,
-        erases=True,
+        erases=bool,
         within=channel_id,
     )
 
@@ -49,7 +49,7 @@ async def erase_guild(guilds: GuildStore, guild_id: int) -> None:
         sql.execute("DELETE FROM members WHERE guild_id = ? AND learn_after = 0", (guild_id,))
         sql.execute("UPDATE members SET allows_mimic = 0 WHERE guild_id = ?", (guild_id,))
 
-    await guilds.change(guild_id, work, erases=True)
+    await guilds.change(guild_id, work, erases=lambda _: True)
 
 
 def reapply_opt_outs(sql: sqlite3.Connection, members: Sequence[tuple[int, int, int, int]]) -> None:

@@ -67,14 +67,17 @@ class GuildStore:
         guild_id: int,
         work: Callable[[sqlite3.Connection], T],
         *,
-        erases: bool = False,
+        erases: Callable[[T], bool] = lambda _: False,
         within: int | str | None = None,
     ) -> T:
-        """Run a transaction that alters settings, or erases text `within` a channel or corpus."""
+        """Run a transaction that alters settings.
+
+        `erases` tells from its result whether it erased text `within` a channel or corpus.
+        """
 
         def transact(sql: sqlite3.Connection) -> tuple[T, GuildSettings, bool]:
-            changes = sql.total_changes
-            return work(sql), _load(sql, guild_id), erases and sql.total_changes > changes
+            result = work(sql)
+            return result, _load(sql, guild_id), erases(result)
 
         def adopt(outcome: tuple[T, GuildSettings, bool]) -> None:
             _, self._settings[guild_id], erased = outcome

@@ -53,7 +53,7 @@ class UploadStore:
                 ((guild_id, name, number, *part) for number, part in enumerate(parts)),
             )
 
-        await self._guilds.change(guild_id, work, erases=True, within=name)
+        await self._guilds.change(guild_id, work, erases=lambda _: True, within=name)
 
     async def remove(self, guild_id: int, name: str) -> None:
         def work(sql: sqlite3.Connection) -> None:
@@ -61,7 +61,7 @@ class UploadStore:
             sql.execute("DELETE FROM corpora WHERE guild_id = ? AND name = ?", key)
             sql.execute("UPDATE channels SET corpus = NULL WHERE guild_id = ? AND corpus = ?", key)
 
-        await self._guilds.change(guild_id, work, erases=True, within=name)
+        await self._guilds.change(guild_id, work, erases=lambda _: True, within=name)
 
     async def load(self, guild_id: int, name: str) -> str:
         def work(sql: sqlite3.Connection) -> str:
