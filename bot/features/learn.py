@@ -106,17 +106,17 @@ async def _read_and_report(app: App, read: Read, show: _Show | None) -> None:
         # The read stays on record, so a restart takes it up again too.
         cause = error.reply.spans if isinstance(error, StorageError) else say("{}", error)
         ending = (*say("I could not finish. "), *cause, *say(" Then run `/markov-admin learn`."))
-    summary = _summary(read) + ending
+    summary = _summary(read, at_limit=not app.reader.room(read)) + ending
     if not (show and await show(Reply(_ANNOUNCEMENT + summary))):
         await app.chat.post(read.report_to, Reply(summary))
 
 
-def _summary(read: Read) -> tuple[Span, ...]:
+def _summary(read: Read, *, at_limit: bool) -> tuple[Span, ...]:
     text = f"Learned {counted(read.tally[Verdict.LEARNED], 'message')}. "
     if skips := [f"{read.tally[kind]:,} {why}" for kind, why in _SKIPS.items() if read.tally[kind]]:
         text += f"Skipped {', '.join(skips)}. "
-    if read.tally.total() >= read.limit:
-        text += f"I stopped at the limit of {read.limit:,}. "
+    if at_limit:
+        text += "That is the limit, so I read no further. "
     return (Span(text),)
 
 
@@ -162,7 +162,7 @@ COMMANDS = (
             Option(
                 "limit",
                 int,
-                "Read only this many of the newest messages. Default: as many as may be kept",
+                "Learn only this many of the newest messages. Default: as many as may be kept",
                 bounds=(1, 1_000_000_000),
             ),
         ),

@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 # After downtime, this many pages of what was already stored are rechecked at once.
 _RECENT_PAGES = 3
 _CATCH_UPS_AT_ONCE = 3
+# A history that is nearly all bots is not searched to its beginning.
+_READ_PER_KEPT = 3
 
 
 class Reader:
@@ -35,12 +37,18 @@ class Reader:
         for place_id in sorted(found, key=lambda each: (each != channel_id, -found[each])):
             place, before = Place(guild_id, channel_id, place_id), cursors.get(place_id, 0)
             async with self._erasing_if_gone(place):
-                while before and (room := read.limit - read.tally.total()) > 0:
+                while before and (room := self.room(read)):
                     page, tally = await self._fetch(place, before, sieve, add_after=0, most=room)
                     await self._store.reads.store_learned(page, read.tally + tally)
                     read.tally.update(tally)
                     before = page.low
                     await progress()
+
+    def room(self, read: Read) -> int:
+        """How many more messages the read may learn; 0 once it has reached a limit."""
+        if read.tally.total() >= self._cap * _READ_PER_KEPT:
+            return 0
+        return max(0, read.limit - read.tally[Verdict.LEARNED])
 
     async def catch_up(self, guild_id: int, channel_id: int) -> None:
         """Learn what was said during downtime, and honour recent edits and deletions."""
@@ -96,10 +104,14 @@ class Reader:
     ) -> tuple[Page, Counter[str]]:
         """A page as it stands now. Queue it for storage before awaiting anything else."""
         with self._listener.watching(place.id) as overtaken:
-            fetched = (await self._chat.page(place, before))[:most]
+            fetched = await self._chat.page(place, before)
         guild = self._store.guilds.get(place.guild_id)
         changes, tally = [], Counter[str]()
+        low = 0
         for listed in fetched:
+            if tally[Verdict.LEARNED] == most:
+                break
+            low = listed.id
             if message := overtaken.get(listed.id, listed):
                 verdict, text = sieve.judge(message, guild, place.channel_id)
                 tally[verdict] += 1
@@ -108,7 +120,7 @@ class Reader:
                     where = place if is_new else None
                     changes.append(Change(message.id, text, where, message.author_id))
         present = frozenset([*(message.id for message in fetched), *overtaken])
-        return Page(place, fetched[-1].id if fetched else 0, before, changes, present), tally
+        return Page(place, low, before, changes, present), tally
 
     @asynccontextmanager
     async def _erasing_if_gone(self, place: Place) -> AsyncIterator[None]:

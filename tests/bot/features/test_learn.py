@@ -29,7 +29,7 @@ async def test_learning_twice_stores_nothing_twice(server):
 
 async def test_limit_takes_the_newest(server):
     await server.seed(*[f"line {n};" for n in range(150)])
-    assert "limit of 121" in said(await server.admin("learn", limit=121))
+    assert "the limit" in said(await server.admin("learn", limit=120))
     assert [await server.count(each) for each in ("line", " 29;", " 30;")] == [120, 0, 1]
 
 
