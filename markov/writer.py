@@ -84,7 +84,9 @@ class Writer:
     def _hands_over(self, text: str, speaker: int, lead: int, k: int) -> bool:
         """Whether the other source takes over: between words, and best on text it knows too."""
         overdue = lead - _TURN_LEAD
-        if overdue < 0 or (_word_length(text) and overdue < _LONGEST_WORD):
+        # After "HAMLET:" and a line break, the other source would leave the speech empty.
+        awkward = overdue >= 0 and (_word_length(text) or text.endswith((":\n", ";\n", ",\n")))
+        if overdue < 0 or (awkward and overdue < _LONGEST_WORD):
             return False
         other = self._sources[1 - speaker]
         return other.count(_context(other, text, max(0, k - overdue // 4))) > 0
