@@ -164,6 +164,10 @@ def _folder(values: Mapping[str, str], name: str) -> Path | None:
         return None
     if not values[name].isprintable():
         raise _bad(f"{name} holds a control character. Write a Windows path without quotes.")
+    try:
+        os.fsencode(values[name])
+    except UnicodeError:
+        raise _bad(f"{name} cannot be spelled in this system's locale. Set PYTHONUTF8=1.") from None
     return Path(os.path.expanduser(values[name]))  # noqa: PTH111 - Path's raises on a bad ~name
 
 

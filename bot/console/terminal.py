@@ -21,9 +21,9 @@ Try: /markov generate k:3 length:300 corpus:shakespeare
 
 
 def run_console(settings: Settings) -> None:
-    for stream, encoding in ((sys.stdin, "utf-8-sig"), (sys.stdout, "utf-8")):
+    for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=encoding, errors="replace")
+            stream.reconfigure(encoding="utf-8", errors="replace", newline=None)
     replies: list[Reply] = []
     session = Session(settings, replies.append)
     with asyncio.Runner() as runner:
@@ -46,7 +46,8 @@ def _typed_lines() -> Iterator[str]:
 
 
 def _piped_lines() -> Iterator[str]:
-    for line in sys.stdin:
+    for piped in sys.stdin:
+        line = piped.removeprefix("\ufeff")
         if line.startswith("/") and sys.stdout.isatty():
             print(">", inert(line.strip()))
         yield line
