@@ -2,8 +2,10 @@
 
 import argparse
 import asyncio
+import io
 import logging
 import os
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -88,12 +90,21 @@ def _operate(settings: Settings, arguments: argparse.Namespace) -> str:
     return asyncio.run(import_corpus(settings, arguments.file, arguments.server, name))
 
 
+def _interrupt_on_signals() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+
+
 def main() -> ExitCode:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # On Windows a pipe has a legacy code page, which lacks many a name's letters.
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = _parser().parse_args()
     logging.basicConfig(
         level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
     )
     try:
+        _interrupt_on_signals()
         _run(arguments)
         return ExitCode.OK
     except (KeyboardInterrupt, BrokenPipeError):
@@ -104,9 +115,10 @@ def main() -> ExitCode:
         code, message = ExitCode.COMMAND_FAILED, render(refusal.reply, colour=False)
     except CorpusError as error:
         code, message = ExitCode.COMMAND_FAILED, str(error)
-    print(inert(message), file=sys.stderr, flush=True)
-    if arguments.pause_on_fault:
-        with suppress(KeyboardInterrupt):
+    with suppress(KeyboardInterrupt):
+        _interrupt_on_signals()  # Serving replaced the handlers.
+        print(inert(message), file=sys.stderr, flush=True)
+        if arguments.pause_on_fault:
             time.sleep(_PAUSE_SECONDS)
     return code
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import TypeVar
@@ -9,7 +10,7 @@ from typing import TypeVar
 import discord
 
 from bot.chat import NEWEST, VIEW_CHANNEL, Member, Message, Place, PlaceGoneError, UnreadableError
-from bot.gateway.rendering import render
+from bot.gateway.rendering import render_short
 from bot.gateway.responding import NETWORK_FAULTS, describe
 from bot.gateway.translating import member_of, message_of
 from bot.reply import Reply
@@ -25,11 +26,14 @@ _UNKNOWN_MESSAGE = 10_008
 _RETRY_SECONDS = (0.5, 2, 4, 15, 60)
 _READ_HISTORY = "Read Message History"
 _FORBIDDEN = f"I need {VIEW_CHANNEL} and {_READ_HISTORY} here."
+_OUTSIDE = (VIEW_CHANNEL, "to be in this thread, if it is private (mention me in it)")
 
 
 class DiscordChat:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
+        self.shut_out_of: set[int] = set()
+        """Private threads that the bot was removed from, which discord.py keeps in its cache."""
 
     @property
     def reads_content(self) -> bool:
@@ -41,13 +45,17 @@ class DiscordChat:
             guild.get_channel_or_thread(place.id) or guild.get_channel(place.channel_id)
         )
         if not (guild and guild.me and channel):
-            return [VIEW_CHANNEL, "to be in this thread, if it is private (mention me in it)"]
+            return _OUTSIDE
         allowed = channel.permissions_for(guild.me)
+        if place.id in self.shut_out_of and not allowed.manage_threads:
+            return _OUTSIDE
         needs = {VIEW_CHANNEL: allowed.view_channel, _READ_HISTORY: allowed.read_message_history}
         if isinstance(channel, discord.Thread) or channel.id != place.id:
             needs["Send Messages in Threads"] = allowed.send_messages_in_threads
         else:
             needs["Send Messages"] = allowed.send_messages
+        if isinstance(channel, discord.VoiceChannel | discord.StageChannel):
+            needs["Connect"] = allowed.connect
         return [name for name, granted in needs.items() if not granted]
 
     async def places(self, guild_id: int, channel_id: int) -> dict[int, int]:
@@ -60,7 +68,7 @@ class DiscordChat:
             async def archived() -> list[discord.Thread]:
                 return [thread async for thread in channel.archived_threads(limit=None)]
 
-            for thread in await _retried(archived) + channel.threads:
+            for thread in await _read(archived) + channel.threads:
                 if not thread.is_private():
                     found[thread.id] = thread.last_message_id or NEWEST
         return found
@@ -68,7 +76,7 @@ class DiscordChat:
     async def check_exists(self, place_id: int) -> None:
         if self._client.get_channel(place_id) is None:
             with suppress(UnreadableError):
-                await _retried(lambda: self._client.fetch_channel(place_id))
+                await _read(lambda: self._client.fetch_channel(place_id))
 
     async def page(self, place: Place, before: int) -> Sequence[Message]:
         channel = self._client.get_partial_messageable(place.id, guild_id=place.guild_id)
@@ -76,7 +84,8 @@ class DiscordChat:
         async def fetch() -> list[Message]:
             bound = None if before == NEWEST else discord.Object(before)
             history = channel.history(limit=_PAGE, before=bound)
-            if messages := [message_of(message) async for message in history]:
+            readable = self.reads_content
+            if messages := [message_of(each, reads_content=readable) async for each in history]:
                 return messages
             # Without the permission a page is empty too, but a single message is refused.
             try:
@@ -88,7 +97,7 @@ class DiscordChat:
                     return []
             raise UnreadableError(_FORBIDDEN)
 
-        return await _retried(fetch)
+        return await _read(fetch)
 
     async def member(self, place: Place, member_id: int) -> Member:
         if guild := self._client.get_guild(place.guild_id):
@@ -98,23 +107,31 @@ class DiscordChat:
 
     async def post(self, place: Place, reply: Reply) -> None:
         channel = self._client.get_partial_messageable(place.id, guild_id=place.guild_id)
+        # With the same nonce, Discord does not post a retried message twice.
+        content, nonce = render_short(reply), secrets.randbits(63)
         try:
-            await channel.send(render(reply).content, suppress_embeds=True)
+            await _retrying(lambda: channel.send(content, suppress_embeds=True, nonce=nonce))
         except NETWORK_FAULTS as error:
             log.warning("Could not post in channel %d: %s", place.id, describe(error))
 
 
-async def _retried(request: Callable[[], Awaitable[T]]) -> T:
-    delays = iter(_RETRY_SECONDS)
-    while True:
+async def _read(request: Callable[[], Awaitable[T]]) -> T:
+    try:
+        return await _retrying(request)
+    except discord.Forbidden:
+        raise UnreadableError(_FORBIDDEN) from None
+    except NETWORK_FAULTS as error:
+        if isinstance(error, discord.NotFound) and error.code == _UNKNOWN_CHANNEL:
+            raise PlaceGoneError from None
+        raise UnreadableError(f"Discord did not answer ({describe(error)}).") from None
+
+
+async def _retrying(request: Callable[[], Awaitable[T]]) -> T:
+    for delay in _RETRY_SECONDS:
         try:
             return await request()
-        except discord.Forbidden:
-            raise UnreadableError(_FORBIDDEN) from None
         except NETWORK_FAULTS as error:
-            if isinstance(error, discord.NotFound) and error.code == _UNKNOWN_CHANNEL:
-                raise PlaceGoneError from None
-            lasting = isinstance(error, discord.HTTPException) and error.status < 429
-            if lasting or (delay := next(delays, None)) is None:
-                raise UnreadableError(f"Discord did not answer ({describe(error)}).") from None
+            if isinstance(error, discord.HTTPException) and error.status < 429:
+                raise
         await asyncio.sleep(delay)
+    return await request()

@@ -14,6 +14,7 @@ from bot.features.chatter import Chatter, answer
 from bot.features.command import Request
 from bot.gateway.channels import DiscordChat
 from bot.gateway.commands import Commands
+from bot.gateway.sight import Sight
 from bot.gateway.translating import member_of, message_of, place_of
 from bot.settings import Settings, Split
 from bot.sources.workers import Workers
@@ -42,7 +43,9 @@ class MarkovClient(discord.AutoShardedClient):
             max_messages=None,
             **shards,
         )
-        self.app = App(settings, store, DiscordChat(self), Workers())
+        self._chat = DiscordChat(self)
+        self.app = App(settings, store, self._chat, Workers())
+        self._sight = Sight(self.app)
         self.tree = Commands(self, self.app)
         self._chatter = Chatter()
         self._cached_at_disconnect: dict[int, list[discord.Guild]] = {}
@@ -60,16 +63,14 @@ class MarkovClient(discord.AutoShardedClient):
         self._wanted_intents.message_content = self.has_content_intent()
         if not self.intents.message_content:
             log.info("The Message Content intent is off: all works but learning from channels.")
-        guild_only = (
-            application.guild_integration_config and not application.user_integration_config
-        )
-        self.tree.declare(user_installs=not guild_only)
-        await self.tree.sync()
+        await self.tree.publish(application)
         invite = discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
         log.info("Commands are synced. Invite the bot with %s", invite)
         self.app.jobs.start("recheck", self._recheck_slowly())
 
     async def close(self) -> None:
+        # No event may start new work, and no work may outlast the HTTP session.
+        await asyncio.gather(*(shard.disconnect() for shard in self.shards.values()))
         await self.app.close()
         await super().close()
 
@@ -95,6 +96,8 @@ class MarkovClient(discord.AutoShardedClient):
         log.info("Shard %d is ready.", shard_id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._chat.shut_out_of -= {thread.id for thread in guild.threads}
+        self._sight.look(guild.id)
         await learn.resume(self.app, guild.id)
 
     on_guild_join = on_guild_available
@@ -113,11 +116,32 @@ class MarkovClient(discord.AutoShardedClient):
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self.app.listener.place_deleted(event.guild_id, event.thread_id, event.parent_id)
 
+    async def on_guild_channel_update(
+        self, _: object, changed: discord.abc.GuildChannel | discord.Role | discord.Member
+    ) -> None:
+        await self._sight.permissions_changed(changed.guild.id)
+
+    # Without the members intent, the only member whose changes arrive is the bot.
+    on_guild_role_update = on_member_update = on_guild_channel_update
+
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        await self._sight.permissions_changed(role.guild.id)
+
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        if thread.is_private():
+            self._chat.shut_out_of.add(thread.id)
+            await self._sight.permissions_changed(thread.guild.id)
+
+    async def on_thread_join(self, thread: discord.Thread) -> None:
+        if thread.is_private():
+            self._chat.shut_out_of.discard(thread.id)
+            await self._sight.permissions_changed(thread.guild.id)
+
     async def on_message(self, message: discord.Message) -> None:
         if message.guild is None:
             return
         place = place_of(message.guild.id, message.channel.id, message.channel)
-        said = message_of(message)
+        said = message_of(message, reads_content=self._chat.reads_content)
         self.app.listener.said(place, said)
         addressed = self._is_addressed(message)
         chatty = self.app.store.guilds.get(place.guild_id).channel(place.channel_id).chatter_chance
@@ -134,7 +158,8 @@ class MarkovClient(discord.AutoShardedClient):
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if event.guild_id and event.message.edited_at:  # A link preview arriving is no edit.
-            self.app.listener.edited(event.guild_id, event.channel_id, message_of(event.message))
+            edited = message_of(event.message, reads_content=self._chat.reads_content)
+            self.app.listener.edited(event.guild_id, event.channel_id, edited)
 
     async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
         if event.guild_id:

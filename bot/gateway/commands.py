@@ -1,8 +1,9 @@
 """The features' commands and buttons, as Discord's application commands and components."""
 
+import asyncio
 import inspect
-import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
+from contextlib import suppress
 from typing import Any
 
 import discord
@@ -14,11 +15,9 @@ from bot.features.app import App
 from bot.features.command import Attachment, Command, Option, Request
 from bot.features.registry import ACTIONS, ADMIN, COMMANDS, GROUPS, MESSAGE_COMMAND
 from bot.gateway.rendering import BUTTON_PREFIX, text_of
-from bot.gateway.responding import NETWORK_FAULTS, Responder, describe
+from bot.gateway.responding import Responder
 from bot.gateway.translating import member_of, place_of, value_of
-from bot.reply import notice
-
-log = logging.getLogger(__name__)
+from bot.reply import Reply, notice
 
 _DISCORD_TYPES: dict[type, type] = {Member: discord.User, Attachment: discord.Attachment}
 
@@ -28,8 +27,18 @@ class Commands(app_commands.CommandTree[discord.Client]):
         super().__init__(client)
         self._app = app
 
-    def declare(self, *, user_installs: bool) -> None:
-        """Discord refuses `user_installs` unless the application has them turned on."""
+    async def publish(self, application: discord.AppInfo) -> None:
+        """Discord refuses user installs unless they are turned on, and need not say if they are."""
+        if application.user_integration_config or not application.guild_integration_config:
+            self._declare(user_installs=True)
+            with suppress(app_commands.CommandSyncFailure):
+                await self.sync()
+                return
+            self.clear_commands(guild=None)
+        self._declare(user_installs=False)
+        await self.sync()
+
+    def _declare(self, *, user_installs: bool) -> None:
         anywhere: dict[str, Any] = {
             "allowed_installs": app_commands.AppInstallationType(guild=True, user=user_installs),
             "allowed_contexts": app_commands.AppCommandContext(
@@ -68,7 +77,8 @@ class Commands(app_commands.CommandTree[discord.Client]):
             return
         responder = Responder(interaction, replaces=action.replaces)
         request = self._request(interaction, responder)
-        await responder.respond(action.invoke(request, payload, text_of(interaction.message)))
+        work = action.invoke(request, payload, text_of(interaction.message))
+        await self._respond(request, responder, work)
 
     async def on_error(
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
@@ -78,24 +88,26 @@ class Commands(app_commands.CommandTree[discord.Client]):
             notice("I could not read that command. Reload Discord, then try again.")
         )
 
-    async def _call(self, interaction: discord.Interaction) -> None:
-        # Autocomplete is answered inside discord.py, which lets a failure to send it escape.
-        try:
-            await super()._call(interaction)
-        except NETWORK_FAULTS as error:
-            log.warning("Could not send suggestions: %s", describe(error))
-
     async def _run(
         self, command: Command, interaction: discord.Interaction, options: dict[str, Any]
     ) -> None:
         responder = Responder(interaction, private=command.private)
         values = {name: value_of(value) for name, value in options.items()}
-        await responder.respond(command.invoke(self._request(interaction, responder), values))
+        request = self._request(interaction, responder)
+        await self._respond(request, responder, command.invoke(request, values))
+
+    async def _respond(
+        self, request: Request, responder: Responder, work: Awaitable[Reply | None]
+    ) -> None:
+        # As a job, it is cancelled before the workers and the database close under it.
+        await asyncio.wait([self._app.jobs.start(("respond", request.id), responder.respond(work))])
 
     def _request(self, interaction: discord.Interaction, responder: Responder) -> Request:
         guild_id, channel_id = interaction.guild_id, interaction.channel_id
         place = None
-        if guild_id and channel_id and self.client.get_guild(guild_id):
+        # The cache keeps a server that the bot was removed from between two sessions.
+        visiting = interaction.is_user_integration() and not interaction.is_guild_integration()
+        if guild_id and channel_id and self.client.get_guild(guild_id) and not visiting:
             place = place_of(guild_id, channel_id, interaction.channel)
         return Request(
             self._app,

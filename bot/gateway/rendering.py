@@ -22,6 +22,7 @@ _ACTIVE = re.compile(
                        | (?<=\w)\.(?=\w{{2,20}}/) ) ) )""",
     re.M | re.X,
 )
+_UNBREAKABLE = re.compile(rf"{CUSTOM_EMOJI}|\\?.", re.S)
 
 
 def escape(text: str) -> str:
@@ -30,7 +31,9 @@ def escape(text: str) -> str:
 
 
 def text_of(message: discord.Message) -> str:
-    """The plain text that `render` put in a message, without the footnote."""
+    """The plain text that `render` put in a message, without the footnote. None of a file's."""
+    if message.attachments:
+        return ""
     shown = message.content.rpartition(_FOOTNOTE)[0]
     if not message.content and message.embeds:
         shown = message.embeds[0].description or ""
@@ -58,6 +61,15 @@ def render(reply: Reply) -> Rendered:
     plain = "".join(span.text for span in reply.spans)
     file = discord.File(io.BytesIO(plain.encode()), "markov.txt")
     return Rendered("Too long for a message, so here it is as a file." + footnote, view, [], [file])
+
+
+def render_short(reply: Reply) -> str:
+    """Plain content, cut to fit: outside an interaction, embeds and files need permissions."""
+    body = "".join(map(_markdown, reply.spans))
+    if len(body) <= MOST_CONTENT:
+        return body if body.strip() else "…"
+    ends = (match.end() for match in _UNBREAKABLE.finditer(body))
+    return body[: max(end for end in ends if end < MOST_CONTENT)] + "…"
 
 
 def _markdown(span: Span) -> str:

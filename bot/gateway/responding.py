@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 
 import aiohttp
 import discord
@@ -15,7 +15,8 @@ log = logging.getLogger(__name__)
 NETWORK_FAULTS = (discord.HTTPException, aiohttp.ClientError, OSError)
 # An answer ready by then is its own acknowledgement, which saves a round trip to Discord.
 _SECONDS_BEFORE_DEFERRING = 0.25
-_AUTOMOD_CODES = (200_000, 200_001)
+# AutoMod's two codes, and that of the filter for harmful links.
+_AUTOMOD_CODES = (200_000, 200_001, 240_000)
 
 
 def describe(error: Exception) -> str:
@@ -37,22 +38,26 @@ class Responder:
 
     async def respond(self, work: Awaitable[Reply | None]) -> None:
         task = asyncio.ensure_future(work)
-        await asyncio.wait([task], timeout=_SECONDS_BEFORE_DEFERRING)
-        if not task.done():
-            await self._attempt(self._defer())
-        if (reply := await task) is not None:
+        try:
+            await asyncio.wait([task], timeout=_SECONDS_BEFORE_DEFERRING)
+            if not task.done():
+                await self._attempt(self._defer)
+            reply = await task
+        finally:
+            task.cancel()
+        if reply is not None:
             await self.show(reply)
-        elif self._replaces and await self._attempt(self._defer()):
-            await self._attempt(self._interaction.delete_original_response())
+        elif self._replaces and await self._attempt(self._defer):
+            await self._attempt(self._interaction.delete_original_response)
 
     async def show(self, reply: Reply) -> bool:
-        return await self._attempt(self._send(reply))
+        return await self._attempt(lambda: self._send(reply))
 
-    async def _attempt(self, request: Awaitable[None]) -> bool:
+    async def _attempt(self, request: Callable[[], Awaitable[None]]) -> bool:
         async with self._turn:
             try:
                 try:
-                    await request
+                    await request()
                     return True
                 except discord.HTTPException as error:
                     if error.code not in _AUTOMOD_CODES:

@@ -11,6 +11,7 @@ from discord.backoff import ExponentialBackoff
 from bot.errors import ExitCode, StartupError
 from bot.features.warming import warm_defaults
 from bot.gateway.client import MarkovClient
+from bot.gateway.logs import shorten_network_faults
 from bot.gateway.responding import NETWORK_FAULTS, describe
 from bot.settings import Settings
 from bot.storage.database import StorageError
@@ -32,10 +33,8 @@ _TOKEN_REFUSED = (
 async def serve(settings: Settings) -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
-    loop, stop = asyncio.get_running_loop(), asyncio.Event()
-    for number in (signal.SIGINT, signal.SIGTERM):
-        # `loop.add_signal_handler` does not exist on Windows.
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    shorten_network_faults()
+    stop = _set_by_signals()
     async with open_store(settings) as store:
         running = asyncio.create_task(_stay_connected(settings, store))
         stopping = asyncio.create_task(stop.wait())
@@ -46,6 +45,17 @@ async def serve(settings: Settings) -> None:
         if not running.cancelled():
             running.result()
     log.info("Stopped.")
+
+
+def _set_by_signals() -> asyncio.Event:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        try:
+            # Unlike `signal.signal`, this wakes the loop whichever thread the signal lands on.
+            loop.add_signal_handler(number, stop.set)
+        except NotImplementedError:  # Windows
+            signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+    return stop
 
 
 async def _stay_connected(settings: Settings, store: Store) -> None:

@@ -20,7 +20,7 @@ def member_of(user: discord.User | discord.Member) -> Member:
     return Member(user.id, user.display_name)
 
 
-def message_of(message: discord.Message) -> Message:
+def message_of(message: discord.Message, *, reads_content: bool) -> Message:
     author = message.author
     by_person = message.type in _SAID_BY_PEOPLE and not (
         author.bot or author.system or message.webhook_id
@@ -30,9 +30,9 @@ def message_of(message: discord.Message) -> Message:
         message.content
         or message.attachments
         or message.embeds
-        or message.stickers
         or message.poll
-        or message.message_snapshots
+        # These show even without the intent, so then they say nothing about the text beside them.
+        or (reads_content and (message.stickers or message.message_snapshots))
     )
     return Message(message.id, author.id, None if withheld else message.content, by_person)
 
