@@ -70,6 +70,8 @@ class Gateway:
         self.resumes = 0
         # A close code, such as 4014, with which to answer every IDENTIFY.
         self.refuse_with: int | None = None
+        # How many of the next connections to answer with 503.
+        self.turn_away = 0
 
     def sessions_for(self, guild: Guild | None) -> list[Session]:
         return [session for session in self.sessions.values() if session.serves(guild)]
@@ -103,6 +105,9 @@ class Gateway:
             connection.send(Op.INVALIDATE_SESSION, False)
 
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
+        if self.turn_away:
+            self.turn_away -= 1
+            raise web.HTTPServiceUnavailable
         socket = web.WebSocketResponse(compress=False, timeout=1)
         await socket.prepare(request)
         connection = Connection(socket)

@@ -73,6 +73,16 @@ class Guilds:
         members = private_to or []
         return self._add(Channel("thread", parent.guild, kind, parent, archived, members=members))
 
+    def remove_from_thread(self, thread: Channel, user: User) -> None:
+        thread.members.remove(user)
+        self._tell_thread_members(thread, {"removed_member_ids": [str(user.id)]})
+
+    def add_to_thread(self, thread: Channel, user: User) -> None:
+        thread.members.append(user)
+        member = {"id": str(thread.id), "user_id": str(user.id), "flags": 0}
+        member["join_timestamp"] = payloads.timestamp(new_id())
+        self._tell_thread_members(thread, {"added_members": [member]})
+
     def add_direct_messages(self, user: User) -> Channel:
         channel = Channel("direct", None, ChannelType.private, members=[user])
         self.channels[channel.id] = channel
@@ -142,6 +152,12 @@ class Guilds:
     def _tell(self, guild: Guild | None, event: str, data: Json) -> None:
         if guild is None or (guild.has_bot and guild.available):
             self.gateway.dispatch(guild, event, data)
+
+    def _tell_thread_members(self, thread: Channel, change: Json) -> None:
+        assert thread.guild
+        where = {"id": str(thread.id), "guild_id": str(thread.guild.id)}
+        data = where | {"member_count": len(thread.members)} | change
+        self._tell(thread.guild, "THREAD_MEMBERS_UPDATE", data)
 
     def _tell_message(self, event: str, channel: Channel, message: Message) -> None:
         if not self._bot_sees(channel):

@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from discord import ChannelType
 from discord.utils import snowflake_time
 
 from tests.standin.world import Channel, Guild, Json, Message, User
@@ -100,6 +101,8 @@ def channel(channel: Channel) -> Json:
         }
         for target, overwrite in channel.overwrites.items()
     ]
+    if channel.type is ChannelType.voice:
+        common |= {"bitrate": 64_000, "user_limit": 0}
     return common | {"position": 0, "nsfw": channel.nsfw, "permission_overwrites": overwrites}
 
 

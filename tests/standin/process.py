@@ -24,7 +24,8 @@ class BotProcess:
     """Its folder, data and log last across restarts, until the `async with` ends.
 
     `env` adds to the environment, and None removes a variable. `shard_ids` says which shards to
-    wait for, if `env` gives this process only some.
+    wait for, if `env` gives this process only some. With `own_group`, on POSIX, the process leads
+    a group, in which any child that it leaves behind can be found.
     """
 
     def __init__(
@@ -34,8 +35,10 @@ class BotProcess:
         env: Mapping[str, str | None] | None = None,
         arguments: Sequence[str] = ("-m", "bot"),
         shard_ids: Sequence[int] | None = None,
+        own_group: bool = False,
     ) -> None:
         self._discord = discord
+        self._own_group = own_group
         self._arguments = arguments
         self._shard_ids = shard_ids
         self._folder = TemporaryDirectory()
@@ -44,6 +47,7 @@ class BotProcess:
         self.cwd = Path(self._folder.name)
         self.data_dir = self.cwd / "data"
         self._log_path = self.cwd / "bot.log"
+        self._log_path.touch()
         self.env: dict[str, str | None] = {
             **{k: v for k, v in os.environ.items() if not k.startswith(("MARKOV_", "DISCORD_"))},
             "DISCORD_TOKEN": discord.token,
@@ -78,8 +82,13 @@ class BotProcess:
         """Standard output and error of every run so far."""
         return self._log_path.read_text("utf-8", "replace")
 
-    def launch(self) -> None:
-        """Starts the process without waiting for it."""
+    @property
+    def latest_log(self) -> str:
+        """That of the last run alone."""
+        return self.log[self._log_start :]
+
+    def launch(self, *flags: str) -> None:
+        """Starts the process, with `flags` after its arguments, without waiting for it."""
         assert not self.running
         # Last, so that `env` cannot take the guard away.
         env = self.env | {
@@ -91,12 +100,13 @@ class BotProcess:
         with self._log_path.open("ab") as log:
             self._log_start = len(self.log)
             self._child = subprocess.Popen(
-                [sys.executable, *self._arguments],
+                [sys.executable, *self._arguments, *flags],
                 cwd=self.cwd,
                 env={name: value for name, value in env.items() if value is not None},
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
+                start_new_session=self._own_group,
             )
 
     async def start(self) -> None:
@@ -110,7 +120,7 @@ class BotProcess:
 
     async def wait_for_log(self, pattern: str, *, seconds: float = PATIENCE_SECONDS) -> None:
         """Waits until `pattern` is found in what this run has logged."""
-        await self._until(lambda: re.search(pattern, self.log[self._log_start :]), pattern, seconds)
+        await self._until(lambda: re.search(pattern, self.latest_log), pattern, seconds)
 
     async def exit_code(self, *, seconds: float = PATIENCE_SECONDS) -> int:
         assert self._child

@@ -57,11 +57,14 @@ class Routes:
             "owner": payloads.user(User("operator")),
             "verify_key": "",
             "flags": self._discord.application_flags,
+            "integration_types_config": {"0": {}}
+            | ({"1": {}} if self._discord.user_installs else {}),
         }
 
     def _gateway(self, request: Request) -> Json:
-        starts = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
         discord = self._discord
+        starts = {"total": 1000, "reset_after": 3_600_000, "max_concurrency": 1}
+        starts["remaining"] = discord.logins_left
         return {"url": discord.gateway_url, "shards": discord.shards, "session_start_limit": starts}
 
     def _sync_commands(self, request: Request) -> list[Json]:

@@ -27,7 +27,10 @@ class StandIn(Guilds):
         super().__init__()
         self.message_content = message_content
         self.shards = shards
-        self.token = "stand-in.bot.token"
+        self.user_installs = True
+        self.logins_left = 1000
+        # Shaped like a real one, for `--check`.
+        self.token = "only-for-the-stand-in.of-a.bot-under-test-and-no-other"
         self.url = self.gateway_url = ""
         self.gateway = Gateway(self)
         self.faults = Faults()

@@ -1,0 +1,1 @@
+"""An unmodified `python -m bot`, over real sockets, against the stand-in."""

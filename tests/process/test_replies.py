@@ -1,0 +1,111 @@
+"""Answering when Discord is slow, failing or refusing."""
+
+import pytest
+
+from bot.storage.folder import DATABASE_NAME
+from tests.standin import Upload, until
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def slow_generate(server):
+    """A press of Again that must defer, as Discord is slow to give a member's name."""
+    server.seed("apple and pear", 50)
+    await server.learn()
+    first = await server.ask("generate", member=server.member, k=1).answered()
+    held = server.discord.faults.hold("GET /guilds/.*/members/")
+    again = server.discord.press(server.member, first, "Again")
+    await until(lambda: again.bodies, "a deferral")
+    return again, held
+
+
+@pytest.mark.parametrize("status", [429, 503])
+async def test_an_answer_is_sent_again(server, status):
+    fault = server.discord.faults.fail("POST /interactions/", status=status)
+    assert await server.count("rain", corpus="shakespeare") == 1
+    assert fault.hits
+
+
+@pytest.mark.parametrize("status", [429, 500, 503])
+async def test_a_late_answer_is_sent_again(server, status):
+    again, held = await slow_generate(server)
+    fault = server.discord.faults.fail("PATCH /webhooks/", status=status)
+    held.end()
+    await again.wait_for("Bot imitation")
+    assert fault.hits
+
+
+@pytest.mark.parametrize("status", [429, 503])
+async def test_an_answer_to_a_mention_is_sent_again(server, status):
+    fault = server.discord.faults.fail("POST /channels/", status=status)
+    server.say(f"<@{server.discord.bot.id}>")
+    await server.until_posted(r"\w")
+    assert fault.hits
+
+
+async def test_an_answer_to_a_mention_fits_however_long_its_emoji_are(server):
+    emoji = [f"<:{letter * 32}:{10**18 + n}>" for n, letter in enumerate("abcdefgh")]
+    lines = "".join(emoji[n * n // 7 % 8] for n in range(5000))
+    await server.admin("upload", name="faces", file=Upload("f.txt", lines.encode())).answered()
+    await server.admin("use", corpus="faces").wait_for("I now speak")
+    server.say(f"<@{server.discord.bot.id}>")
+    assert (await server.until_posted("<:")).endswith(">…")
+
+
+async def test_an_automod_refusal_is_explained_in_private(server):
+    server.discord.faults.automod("POST /interactions/")
+    reply = await server.ask("generate").wait_for("AutoMod refused")
+    assert reply.private
+
+
+async def test_an_automod_refusal_of_a_late_answer_leaves_nothing_in_public(server):
+    again, held = await slow_generate(server)
+    server.discord.faults.automod()
+    held.end()
+    await again.wait_for("AutoMod refused")
+    await until(lambda: again.private, "the placeholder to go")
+
+
+async def test_an_automod_refusal_of_a_post_is_logged_and_not_tried_again(server, shared):
+    fault = server.discord.faults.automod(times=2)
+    server.say(f"<@{server.discord.bot.id}>")
+    await shared[1].wait_for_log(f"Could not post in channel {server.channel.id}: .* 200000")
+    assert fault.hits == 1
+
+
+async def test_an_interaction_that_discord_has_given_up_on_is_only_logged(server, shared):
+    discord, bot = server.discord, shared[1]
+    discord.faults.fail("POST /interactions/", status=404, code=10062, times=2)
+    server.ask("help")
+    await bot.wait_for_log("Could not answer an interaction: HTTP 404, code 10062")
+    discord.autocomplete(server.member, server.channel, "markov generate", corpus="ham")
+    await bot.wait_for_log("autocomplete.*HTTP 404, code 10062")
+    again = discord.autocomplete(server.member, server.channel, "markov generate", corpus="ham")
+    assert (await again.answered()).choices == ["hamlet"]
+
+
+async def test_a_dead_attachment_link_spares_the_corpus_it_was_to_replace(server):
+    await server.upload("lore", "apple").wait_for("Added")
+    replacing = server.upload("lore", "pear")
+    server.discord.uploads.clear()
+    await replacing.wait_for("could not download .* send it again")
+    assert await server.count("apple", corpus="lore") == 1
+
+
+async def test_a_user_install_answers_and_stores_nothing_in_a_strange_server(server, shared):
+    stage, bot = shared
+    strange = stage.server(has_bot=False)
+    await server.ask("privacy show").answered()  # Waits for what earlier tests left to store.
+    files = [bot.data_dir / f"{DATABASE_NAME}{suffix}" for suffix in ("", "-wal")]
+    before = [path.read_bytes() for path in files]
+
+    assert await strange.count("rain", corpus="shakespeare") == 1
+    await strange.ask("generate").wait_for("seed")
+    for refused in (
+        strange.ask("privacy mimic", allow=True),
+        strange.ask("privacy forget"),
+        strange.admin("learn"),
+        strange.upload("lore", "apple"),
+    ):
+        await refused.wait_for("only in a server that has added me")
+    assert [path.read_bytes() for path in files] == before
