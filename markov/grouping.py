@@ -8,6 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 from itertools import islice
+from operator import itemgetter
+from sys import byteorder
 from typing import TypeAlias
 
 CHUNK = 1 << 14
@@ -57,9 +59,18 @@ def by_character(ring: str, chunks: "Iterable[array[int]]", offset: int) -> Grou
     """Positions by the character `offset` places after each."""
     groups: Groups = defaultdict(partial(array, "I"))
     for chunk in chunks:
-        for position in chunk:
-            groups[ring[position + offset]].append(position)
+        # Fetching the characters in one call lets their cache misses overlap.
+        characters = itemgetter(*_shifted(chunk, offset))(ring)
+        for position, char in zip(chunk, characters, strict=True):
+            groups[char].append(position)
     return groups
+
+
+def _shifted(positions: "array[int]", offset: int) -> "array[int]":
+    """Add `offset` to every position at once, by reading the array as one long integer."""
+    offsets = array("I", [offset]) * len(positions)
+    total = int.from_bytes(positions, byteorder) + int.from_bytes(offsets, byteorder)
+    return array("I", total.to_bytes(len(positions) * positions.itemsize, byteorder))
 
 
 def by_slice(ring: str, chunks: "Iterable[array[int]]", start: int, stop: int) -> Groups:
