@@ -92,7 +92,7 @@ class MarkovClient(discord.AutoShardedClient):
         for guild_id in self._stored_guilds(shard_id):
             guild = self.get_guild(guild_id)
             if guild is None or id(guild) in stale:
-                await erase_guild(self.app.store.guilds, guild_id)
+                await self._erase(guild_id)
         log.info("Shard %d is ready.", shard_id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
@@ -106,7 +106,7 @@ class MarkovClient(discord.AutoShardedClient):
         await learn.note_downtime(self.app, [guild.id])
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await erase_guild(self.app.store.guilds, guild.id)
+        await self._erase(guild.id)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self.app.listener.place_deleted(channel.guild.id, channel.id, None)
@@ -181,6 +181,12 @@ class MarkovClient(discord.AutoShardedClient):
         own_role = message.role_mentions and message.guild and message.guild.self_role
         return self.user in message.mentions or own_role in message.role_mentions
 
+    async def _erase(self, guild_id: int) -> None:
+        held = self.app.store.guilds.get(guild_id)
+        await erase_guild(self.app.store.guilds, guild_id)
+        if held.channels or held.corpora:
+            log.info("Erased the data of server %d, which the bot is not in.", guild_id)
+
     def _stored_guilds(self, shard_id: int) -> list[int]:
         shard = Split(self.shard_count or 1, (shard_id,))
         return list(filter(shard.serves, self.app.store.guilds.ids()))
@@ -188,5 +194,8 @@ class MarkovClient(discord.AutoShardedClient):
     async def _recheck_slowly(self) -> None:
         while True:
             await asyncio.sleep(self.app.settings.recheck_seconds)
-            if self.is_ready():
-                await self.app.reader.recheck_next()
+            try:
+                if self.is_ready():
+                    await self.app.reader.recheck_next()
+            except Exception as error:  # One bad page must not end the rechecks of all others.
+                log_unexpected("rechecking history", error)

@@ -1,5 +1,6 @@
 """A server on the stand-in, and the things that tests keep doing in it."""
 
+import asyncio
 import re
 from time import monotonic
 
@@ -8,6 +9,7 @@ from tests.standin.waiting import PATIENCE_SECONDS
 
 SECRET_WORD = "quokka"
 """In every message and upload, so that any text in a log is found."""
+_SECONDS_BETWEEN_POLLS = 0.05
 
 
 class Server:
@@ -59,6 +61,7 @@ class Server:
         deadline = monotonic() + PATIENCE_SECONDS
         while (count := await self.count(word, **options)) != expected:
             assert monotonic() < deadline, f"{word!r} still occurs {count} times, not {expected}"
+            await asyncio.sleep(_SECONDS_BETWEEN_POLLS)
 
     async def until_posted(self, pattern):
         """Waits for a message of the bot's that answers no command, and gives it."""

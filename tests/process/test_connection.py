@@ -43,6 +43,7 @@ async def test_a_lost_session_is_caught_up_on(stage):
         await kept.until_count(word, count)
     # A member's own install of the app still reaches the server that the bot has left.
     await left.ask("privacy mimic", allow=True).wait_for("only in a server that has added me")
+    assert f"Erased the data of server {left.guild.id}" in bot.log
     await bot.kill()
     async with stored(bot) as store:
         assert not await texts(store, left.channel)
@@ -70,3 +71,16 @@ async def test_an_outage_erases_nothing_and_is_caught_up_on(stage):
     discord.end_outage(server.guild)
     await server.until_count("pear", 1)
     assert (await server.count("apple"), await server.count("lime", corpus="lore")) == (2, 1)
+
+
+async def test_an_old_message_deleted_during_downtime_is_found_by_the_slow_recheck(stage):
+    server = stage.server()
+    bot = await stage.started(MARKOV_RECHECK_SECONDS="1")
+    # Below the three pages that are rechecked at once.
+    (deleted,) = server.seed("apple")
+    server.seed("pear", 300)
+    await server.learn()
+    await bot.kill()
+    stage.discord.delete(server.channel, deleted)
+    await bot.start()
+    await server.until_count("apple", 0)
