@@ -52,6 +52,8 @@ class ChannelLife(RuleBasedStateMachine):
             self.expected[message.id] = (author, message.text)
             if len(self.expected) > CAP:
                 del self.expected[min(self.expected)]
+                # The cap applies to a batch: a deletion in the same one would spare the oldest.
+                self.runner.run(self.channel.app.store.messages.settled())
 
     @precondition(lambda self: self.channel.messages)
     @rule(data=st.data(), text=TEXTS)

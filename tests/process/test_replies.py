@@ -44,9 +44,9 @@ async def test_an_answer_to_a_mention_is_sent_again(server, status):
 
 
 async def test_an_answer_to_a_mention_fits_however_long_its_emoji_are(server):
-    emoji = [f"<:{letter * 32}:{10**18 + n}>" for n, letter in enumerate("abcdefgh")]
-    lines = "".join(emoji[n * n // 7 % 8] for n in range(5000))
-    await server.admin("upload", name="faces", file=Upload("f.txt", lines.encode())).answered()
+    # No emoji comes twice, so there is one way to write this line, and it is long.
+    line = "".join(f"<:{'a' * 32}:{10**18 + n}>" for n in range(100))
+    await server.admin("upload", name="faces", file=Upload("f.txt", line.encode())).answered()
     await server.admin("use", corpus="faces").wait_for("I now speak")
     server.say(f"<@{server.discord.bot.id}>")
     assert (await server.until_posted("<:")).endswith(">…")
