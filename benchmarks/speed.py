@@ -6,7 +6,7 @@ import platform
 import subprocess
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -19,6 +19,7 @@ from benchmarks import textbook
 from benchmarks.contenders import CONTENDERS
 from benchmarks.speed_chart import bar_charts, rounded
 from benchmarks.speed_trial import Figures
+from benchmarks.tables import print_table
 
 OURS = "markov"
 PYTHON_PEERS = ("textbook", "markovify", "nltk.lm")
@@ -74,15 +75,15 @@ def main() -> None:
         for number, (title, text) in enumerate(texts.items()):
             path = _saved(text, folder / f"text{number}")
             print(f"\n{title}: {len(text):,} characters")
-            _print_table(["", *names, "Lead over the best Python peer"], _peer_rows(names, path))
+            print_table(["", *names, "Lead over the best Python peer"], _peer_rows(names, path))
             if options.chart and not number:
                 panels = {label: _figures(names, path, *row) for label, row in CHARTED.items()}
                 options.chart.write_text(bar_charts(panels, highlight=OURS), encoding="utf-8")
             header = ["Whole process (s)", "Characters", OURS, "textbook", "Lead"]
-            _print_table(header, _command_rows(text, folder))
+            print_table(header, _command_rows(text, folder))
         header = ["Text", "Characters", "k=0 (s)", "k=7 (s)", "k=2,000 (s)"]
         header += [f"`followers` {state} (µs)" for state in ("cold", "warm", "absent", "cached")]
-        _print_table(header, _odd_rows(texts, folder))
+        print_table(header, _odd_rows(texts, folder))
 
 
 def _peer_rows(names: list[str], path: Path) -> Iterator[list[str]]:
@@ -165,12 +166,6 @@ def _odd_texts(text: str) -> dict[str, str]:
 def _saved(text: str, path: Path) -> Path:
     path.write_bytes(text.encode())
     return path
-
-
-def _print_table(header: list[str], rows: Iterable[list[str]]) -> None:
-    print("\n|", " | ".join(header), "|\n|---|" + "--:|" * (len(header) - 1), flush=True)
-    for row in rows:
-        print("|", " | ".join(row), "|", flush=True)
 
 
 if __name__ == "__main__":

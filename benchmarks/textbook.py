@@ -46,7 +46,9 @@ def fix(model: Model, k: int, noisy: str) -> str:
 
     for gap in [position for position, char in enumerate(noisy) if char == "~"]:
         before, after = noisy[gap - k : gap], noisy[gap + 1 : gap + 1 + k]
-        _, best = max((score(before + char + after), char) for char in model.get(before, "~"))
+        candidates = list(model.get(before, "~"))
+        scores = [score(before + char + after) for char in candidates]
+        best = candidates[scores.index(max(scores))]
         noisy = noisy[:gap] + best + noisy[gap + 1 :]
     return noisy
 

@@ -70,7 +70,7 @@ def _generate(index: TextIndex, options: Namespace, output: Output) -> None:
 
 
 def _fix(index: TextIndex, options: Namespace, output: Output) -> None:
-    from markov.restore import restore_textbook
+    from markov.textbook_rule import restore_textbook
 
     output.status = "Filling in the gaps"
     output.write(restore_textbook(index, options.TEXT, _order(index, options.K)) + "\n")
@@ -126,7 +126,7 @@ def _read_standard_input(output: Output) -> str:
     else:
         output.start_progress()
         data = sys.stdin.buffer.read(corpora.MAX_FILE_BYTES + 1)
-    return corpora.read_text(data, "standard input")
+    return corpora.read_corpus(data, "standard input")
 
 
 def _read_corpus(corpus: str, output: Output) -> str:

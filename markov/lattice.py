@@ -2,108 +2,138 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
-from heapq import nlargest
-from math import inf, log
-from operator import itemgetter
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from math import exp, inf, log
 from typing import NamedTuple, Protocol, TypeVar
 
 State = TypeVar("State", bound=Hashable)
 
+Edge = tuple[int, int, str, float]
+"""The numbers of the states before and after a character, the character, and its weight."""
+
+
+class Lattice(NamedTuple):
+    """The weight of each first state, and the edges at each position."""
+
+    starts: Sequence[float]
+    columns: Sequence[Sequence[Edge]]
+
+    def through(self, position: int, char: str) -> Lattice:
+        """Only the paths with this character at this position."""
+        columns = list(self.columns)
+        columns[position] = [edge for edge in columns[position] if edge[2] == char]
+        return Lattice(self.starts, columns)
+
 
 class Model(Protocol[State]):
-    """Scores a text one character at a time. Paths that reach equal states are merged."""
+    """Scores one text a character at a time. Paths that reach equal states are merged."""
 
-    def likelihood(self, state: State, char: str) -> float: ...
+    def starts(self) -> Sequence[tuple[State, float]]: ...
 
-    def advance(self, state: State, char: str) -> State: ...
+    def options(self, position: int, state: State) -> Iterable[tuple[str, float]]:
+        """What may stand here, each with a cheap guess at the weight of the way onward."""
 
-    def candidates(self, state: State) -> Iterable[tuple[str, float]]:
-        """The characters that may fill a gap, each with its likelihood."""
-
-
-class Edge(NamedTuple):
-    """One character of a path. `tail` and `head` number the states before and after it."""
-
-    tail: int
-    head: int
-    char: str
-    weight: float
+    def step(self, position: int, state: State, char: str) -> tuple[float, State]:
+        """The weight of `char` here, and the state after it."""
 
 
-Lattice = list[list[Edge]]
-
-
-def search(
-    model: Model[State], start: State, cells: Sequence[str | None], *, width: int, margin: float
-) -> Lattice | None:
-    beam = [(start, 1.0)]
-    lattice: Lattice = []
-    for cell in cells:
-        moves = []
-        for tail, (state, mass) in enumerate(beam):
-            options = (
-                model.candidates(state) if cell is None else [(cell, model.likelihood(state, cell))]
-            )
-            moves += [(mass * weight, tail, char, weight) for char, weight in options if weight]
-        if not moves:
-            return None
-        moves = nlargest(width, moves, key=itemgetter(0))
-        best = moves[0][0]
+def search(model: Model[State], length: int, *, width: int, margin: float) -> Lattice:
+    """Score `width` options at each position, but none guessed below `margin` times the best."""
+    beam = starts = model.starts()
+    columns = []
+    for position in range(length):
+        moves = [
+            (mass * guess, tail, char)
+            for tail, (state, mass) in enumerate(beam)
+            for char, guess in model.options(position, state)
+        ]
+        if len(moves) > 1:
+            least = max(moves)[0] * margin
+            moves = [move for move in moves if move[0] >= least]
+            if len(moves) > width:
+                moves = sorted(moves, reverse=True)[:width]
         heads: dict[State, int] = {}
         masses: list[float] = []
         edges = []
-        for mass, tail, char, weight in moves:
-            if mass < best * margin:
-                break
-            head = heads.setdefault(model.advance(beam[tail][0], char), len(heads))
-            if head == len(masses):
-                masses.append(0.0)
-            masses[head] += mass / best
-            edges.append(Edge(tail, head, char, weight / best))
-        lattice.append(edges)
-        beam = list(zip(heads, masses, strict=True))
-    return lattice
+        for _, tail, char in moves:
+            state, mass = beam[tail]
+            weight, state = model.step(position, state, char)
+            if weight:
+                head = heads.setdefault(state, len(heads))
+                if head == len(masses):
+                    masses.append(0.0)
+                masses[head] += mass * weight
+                edges.append((tail, head, char, weight))
+        columns.append(edges)
+        best = max(masses, default=1.0)
+        beam = [(state, mass / best) for state, mass in zip(heads, masses, strict=True)]
+    return Lattice([weight for _, weight in starts], columns)
+
+
+def prospects(lattice: Lattice) -> list[dict[int, dict[str, tuple[int, float]]]]:
+    """By position, state and character: the next state, and the weight of all ways to the end."""
+    result = []
+    backward = {head: 1.0 for _, head, _, _ in lattice.columns[-1]}
+    for edges in reversed(lattice.columns):
+        ways: dict[int, dict[str, tuple[int, float]]] = {}
+        earlier: dict[int, float] = {}
+        for tail, head, char, weight in edges:
+            if onward := weight * backward.get(head, 0.0):
+                ways.setdefault(tail, {})[char] = head, onward
+                earlier[tail] = earlier.get(tail, 0.0) + onward
+        result.append(ways)
+        backward = _normalized(earlier)
+    return result[::-1]
 
 
 def posteriors(lattice: Lattice) -> list[dict[str, float]]:
     """For each position, the share of all paths' weight that goes through each character."""
-    forward = [{0: 1.0}]
-    for edges in lattice:
-        before, after = forward[-1], dict.fromkeys((edge.head for edge in edges), 0.0)
-        for tail, head, _, weight in edges:
-            after[head] += before[tail] * weight
-        forward.append(after)
-    backward = dict.fromkeys(forward.pop(), 1.0)
     result = []
-    for edges, before in zip(reversed(lattice), reversed(forward), strict=True):
-        earlier = dict.fromkeys(before, 0.0)
+    forward = dict(enumerate(lattice.starts))
+    for edges, ways in zip(lattice.columns, prospects(lattice), strict=True):
         shares: dict[str, float] = {}
+        later: dict[int, float] = {}
         for tail, head, char, weight in edges:
-            onward = weight * backward[head]
-            earlier[tail] += onward
-            shares[char] = shares.get(char, 0.0) + before[tail] * onward
-        total = sum(shares.values())
-        result.append({char: share / total for char, share in shares.items()})
-        backward = earlier
-    return result[::-1]
+            if char in ways.get(tail, ()):
+                shares[char] = shares.get(char, 0.0) + forward[tail] * ways[tail][char][1]
+                later[head] = later.get(head, 0.0) + forward[tail] * weight
+        result.append(_normalized(shares))
+        forward = _normalized(later)
+    return result
 
 
 def best_path(lattice: Lattice) -> str:
-    scores = {0: 0.0}
+    """The characters of the heaviest path; "" if none reaches the end."""
+    scores = dict(enumerate(map(log, lattice.starts)))
     arrivals = []
-    for edges in lattice:
+    for edges in lattice.columns:
         after: dict[int, float] = {}
         arrival = {}
-        for edge in edges:
-            score = scores[edge.tail] + log(edge.weight)
-            if score > after.get(edge.head, -inf):
-                after[edge.head], arrival[edge.head] = score, edge
+        for tail, head, char, weight in edges:
+            score = scores.get(tail, -inf) + log(weight)
+            if score > after.get(head, -inf):
+                after[head], arrival[head] = score, (tail, char)
         scores = after
         arrivals.append(arrival)
-    head = max(scores, key=scores.__getitem__)
+    if not scores:
+        return ""
+    state = max(scores, key=scores.__getitem__)
     chars = []
     for arrival in reversed(arrivals):
-        chars.append(arrival[head].char)
-        head = arrival[head].tail
+        state, char = arrival[state]
+        chars.append(char)
     return "".join(reversed(chars))
+
+
+def safest_path(lattice: Lattice, shares: Sequence[Mapping[str, float]]) -> str:
+    """The path with the most characters right on average, given the `posteriors`."""
+    columns = [
+        [(tail, head, char, exp(share.get(char, 0.0))) for tail, head, char, _ in edges]
+        for edges, share in zip(lattice.columns, shares, strict=True)
+    ]
+    return best_path(Lattice([1.0] * len(lattice.starts), columns))
+
+
+def _normalized(weights: dict[State, float]) -> dict[State, float]:
+    total = sum(weights.values())
+    return {key: weight / total for key, weight in weights.items()}

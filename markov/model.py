@@ -5,7 +5,7 @@ from random import Random
 
 from markov.generate import generate
 from markov.index import TextIndex
-from markov.restore import restore_textbook
+from markov.textbook_rule import restore_textbook
 
 
 class MarkovModel:

@@ -1,20 +1,39 @@
-"""Filling in the gaps of a noisy text."""
+"""Filling in the gaps of a noisy text: a wide, rough search, then a narrow, careful one."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from heapq import nlargest
+from operator import itemgetter
 from typing import NamedTuple
 
-from markov.gaps import GAP, count_gaps, garble, parse
-from markov.lattice import best_path, posteriors, search
-from markov.smoothing import Smoothed
+from markov.echoes import echoes
+from markov.folding import fold, spellings
+from markov.gaps import GAP, parse
+from markov.lattice import Lattice, best_path, posteriors, safest_path, search
+from markov.mixing import fit_weights, mixed
+from markov.scoring import Fine, Rough
+from markov.smoothing import views
 from markov.source import Source
 
-__all__ = ["Gap", "Restoration", "count_gaps", "garble", "restore", "restore_textbook"]
+_DEFAULT_ORDER = 10
+_LONGEST_ORDER = 32
+
+_WIDEST, _NARROWEST = 250, 8
+_WIDTH_TIMES_GAPS = 20_000
+_FINE_WIDTH = 40
+_ROUGH_MARGIN = 1e-3
+_FINE_MARGIN = 1e-3
+
+_RUNNERS_UP = 5
+_READINGS = 3
+_NEARBY = 8
+_WORTH_READING = 0.05
+_CAPITALS_TO_SHOUT = 3
 
 
 class Gap(NamedTuple):
-    """One filled gap."""
+    """One filled gap, with the chance that it is right and the next likeliest characters."""
 
     position: int
     char: str
@@ -23,7 +42,7 @@ class Gap(NamedTuple):
 
 
 class Restoration(NamedTuple):
-    """A repaired text."""
+    """A repaired text, the next best readings of it, and the say that each source had."""
 
     text: str
     gaps: tuple[Gap, ...]
@@ -31,74 +50,86 @@ class Restoration(NamedTuple):
     weights: tuple[float, ...]
 
 
-class _Mixture:
-    def __init__(self, sources: Sequence[Source], order: int) -> None:
-        self.models = [Smoothed(source, order) for source in sources]
-        self.alphabet = sorted(
-            {c for s in sources for c in s.followers("") if c not in (GAP, s.boundary)}
-        )
+def restore(
+    source: Source | Sequence[Source], noisy: str, *, k: int | None = None, line_breaks: bool = True
+) -> Restoration:
+    """Fill each `~` in `noisy`, from contexts of at most `k` characters; `\\~` is a tilde.
 
-    def likelihood(self, state: tuple[str, ...], char: str) -> float:
-        return sum(m.likelihood(s, char) for m, s in zip(self.models, state, strict=True))
-
-    def advance(self, state: tuple[str, ...], char: str) -> tuple[str, ...]:
-        return tuple(m.advance(s, char) for m, s in zip(self.models, state, strict=True))
-
-    def candidates(self, state: tuple[str, ...]) -> list[tuple[str, float]]:
-        return [(char, self.likelihood(state, char)) for char in self.alphabet]
+    Several sources are mixed. Without `line_breaks`, a space stands in for each one.
+    """
+    sources = source if isinstance(source, Sequence) else [source]
+    return restore_cells(sources, parse(noisy), k=k, line_breaks=line_breaks)
 
 
-def restore(source: Source | Sequence[Source], noisy: str, *, k: int | None = None) -> Restoration:
-    """Fill each `~` in `noisy`, from contexts of at most `k` characters."""
-    sources = list(source) if isinstance(source, Sequence) else [source]
-    return _restore(sources, parse(noisy), 8 if k is None else k)
+def restore_cells(
+    sources: Sequence[Source], cells: Sequence[str | None], *, k: int | None, line_breaks: bool
+) -> Restoration:
+    """`restore` for a text given as characters, with None at each gap."""
+    if not sources:
+        raise ValueError("at least one source is needed")
+    if k is not None and k < 0:
+        raise ValueError(f"k must be 0 or more, not {k}")
+    order = _DEFAULT_ORDER if k is None else min(k, _LONGEST_ORDER)
+    folded_views, written_views = zip(*[views(each, order) for each in sources], strict=True)
+    folded_cells = [cell and fold(cell) for cell in cells]
+    weights = fit_weights(folded_views, folded_cells)
+    intact = "".join(filter(None, cells))
+    gap_count = len(cells) - len(intact)
+    if not gap_count:
+        return Restoration(intact, (), (), weights)
 
-
-def _restore(sources: list[Source], cells: list[str | None], k: int) -> Restoration:
-    start = tuple(source.boundary for source in sources)
-    lattice = search(_Mixture(sources, k), start, cells, width=60, margin=1e-6)
-    if lattice is None:
+    alphabet = {c for each in sources for c in each.followers("") if c not in (GAP, each.boundary)}
+    if not alphabet:
         raise ValueError("the source has no characters to fill a gap with")
-    text = best_path(lattice)
-    gaps = []
-    for position, shares in enumerate(posteriors(lattice)):
-        if cells[position] is None:
-            probability = shares.pop(text[position])
-            others = sorted(shares.items(), key=lambda item: -item[1])[:5]
-            gaps.append(Gap(position, text[position], probability, tuple(others)))
-    return Restoration(text, tuple(gaps), (), tuple(1 / len(sources) for _ in sources))
+    shouted = intact.isupper() and sum(map(str.isupper, intact)) >= _CAPITALS_TO_SHOUT
+    fillers = _fillers(alphabet, shouted, line_breaks)
+    folded = mixed(folded_views, weights)
+    written = None if shouted else mixed(written_views, weights)
+
+    length = len(cells) + 1
+    work = gap_count * sum(map(bool, weights))
+    width = max(_NARROWEST, min(_WIDEST, _WIDTH_TIMES_GAPS // work))
+    echoed = echoes(folded_cells)
+    rough = Rough(folded, [*folded_cells, " "], fillers, echoed)
+    lattice = search(rough, length, width=width, margin=_ROUGH_MARGIN)
+    fine = Fine(lattice, folded, written, [*cells, " "], fillers, echoed)
+    lattice = search(fine, length, width=min(width, _FINE_WIDTH), margin=_FINE_MARGIN)
+    shares = posteriors(lattice)
+    text = safest_path(lattice, shares)[:-1]
+    gaps = tuple(_gap(at, text[at], shares[at]) for at, cell in enumerate(cells) if cell is None)
+    return Restoration(text, gaps, _readings(text, gaps, lattice), weights)
 
 
-class _Unsmoothed:
-    def __init__(self, source: Source) -> None:
-        self.source = source
-
-    def likelihood(self, state: str, char: str) -> float:
-        count = self.source.followers(state).get(char, 0)
-        return count and count / self.source.count(state)
-
-    def advance(self, state: str, char: str) -> str:
-        return (state + char)[1:]
-
-    def candidates(self, state: str) -> list[tuple[str, float]]:
-        counts = self.source.followers(state)
-        banned = (GAP, self.source.boundary)
-        return [(char, float(counts[char])) for char in sorted(counts) if char not in banned]
+def _fillers(alphabet: Iterable[str], shouted: bool, line_breaks: bool) -> dict[str, str]:
+    """The ways to write each folded character in a gap."""
+    fillers: dict[str, str] = {}
+    for char in sorted(alphabet):
+        plain = fold(char)
+        if plain == " " and (shouted or not line_breaks):
+            fillers[plain] = plain
+        elif shouted:
+            fillers[plain] = spellings(plain)[-1] if char.isalpha() else char
+        else:
+            fillers[plain] = fillers.get(plain, "") + char
+    return fillers
 
 
-def restore_textbook(index: Source, corrupted: str, k: int) -> str:
-    """Fill each `~` by the textbook's rule at order `k`, and as `restore` does where it fails."""
-    cells = [None if char == GAP else char for char in corrupted]
-    model = _Unsmoothed(index)
-    for position in range(k, len(cells) - k):
-        if cells[position] is not None:
-            continue
-        before = corrupted[position - k : position]
-        after = corrupted[position + 1 : position + 1 + k]
-        if GAP not in before + after:
-            lattice = search(model, before, [None, *after], width=len(index), margin=0)
-            if lattice:
-                cells[position] = best_path(lattice)[0]
-    if None in cells:
-        return _restore([index], cells, k).text
-    return "".join(filter(None, cells))
+def _gap(position: int, char: str, shares: Mapping[str, float]) -> Gap:
+    others = [item for item in shares.items() if item[0] != char]
+    return Gap(
+        position, char, shares.get(char, 0.0), tuple(nlargest(_RUNNERS_UP, others, itemgetter(1)))
+    )
+
+
+def _readings(text: str, gaps: Sequence[Gap], lattice: Lattice) -> tuple[str, ...]:
+    """The text with each of the strongest runners-up, and what goes best with it nearby."""
+    rivals = [(chance, gap.position, char) for gap in gaps for char, chance in gap.runners_up]
+    readings: list[str] = []
+    for chance, position, char in sorted(rivals, reverse=True):
+        if chance < _WORTH_READING or len(readings) == _READINGS:
+            break
+        if all(reading[position] != char for reading in readings):
+            other = best_path(lattice.through(position, char))[:-1]
+            start, end = max(0, position - _NEARBY), position + _NEARBY
+            readings.append(text[:start] + other[start:end] + text[end:])
+    return tuple(readings)

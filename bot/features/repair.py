@@ -42,7 +42,8 @@ def repair(desk: Desk, choices: Sequence[Choice], noisy: str, k: int | None) -> 
         choices[0].require_text(desk.sources[0])
     usable = [pair for pair in zip(choices, desk.sources, strict=True) if len(pair[1])]
     try:
-        result = restore([source for _, source in usable], noisy, k=k)
+        # An option cannot hold a line break, so a text without any is missing none.
+        result = restore([each for _, each in usable], noisy, k=k, line_breaks="\n" in noisy)
     except ValueError:
         raise RefusalError("{} has nothing to fill a gap with.", choices[0].label) from None
     text, gaps = _unblocked(result.text, result.gaps, desk.blocklist)
