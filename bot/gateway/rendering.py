@@ -48,16 +48,22 @@ class Rendered:
     files: list[discord.File] = field(default_factory=list)
 
 
-def render(reply: Reply) -> Rendered:
-    """A plain message if it fits, or else an embed, or else a text file."""
+def render(reply: Reply, *, may_embed: bool = True, may_attach: bool = True) -> Rendered:
+    """A plain message if it fits, or else an embed, or else a text file, or else cut short."""
     body = "".join(map(_markdown, reply.spans))
     footnote = _FOOTNOTE + escape(reply.footnote) if reply.footnote else ""
     view = _view(reply.buttons)
     if len(body + footnote) <= MOST_CONTENT:
         return Rendered(body + footnote if (body + footnote).strip() else "…", view)
-    if len(body) <= MOST_DESCRIPTION and body.strip():
+    fits_embed = len(body) <= MOST_DESCRIPTION and bool(body.strip())
+    if fits_embed and may_embed:
         embed = discord.Embed(description=body)
         return Rendered(None, view, [embed.set_footer(text=reply.footnote) if footnote else embed])
+    # Buttons work from the text above them, which a file would hide.
+    if not may_attach or (fits_embed and reply.buttons):
+        needed = "Embed Links" if fits_embed else "Attach Files"
+        footnote += f"{' · ' if footnote else _FOOTNOTE}Cut short: I need {needed} here"
+        return Rendered(_cut(reply.spans, MOST_CONTENT - len(footnote)) + footnote, view)
     plain = "".join(span.text for span in reply.spans)
     file = discord.File(io.BytesIO(plain.encode()), "markov.txt")
     return Rendered("Too long for a message, so here it is as a file." + footnote, view, [], [file])
@@ -68,8 +74,19 @@ def render_short(reply: Reply) -> str:
     body = "".join(map(_markdown, reply.spans))
     if len(body) <= MOST_CONTENT:
         return body if body.strip() else "…"
-    ends = (match.end() for match in _UNBREAKABLE.finditer(body))
-    return body[: max(end for end in ends if end < MOST_CONTENT)] + "…"
+    return _cut(reply.spans, MOST_CONTENT - 1) + "…"
+
+
+def _cut(spans: tuple[Span, ...], room: int) -> str:
+    kept = ""
+    for span in spans:
+        if len(kept) + len(whole := _markdown(span)) > room:
+            # Unstyled, as a style that lost its closing mark would leave its text live.
+            text, left = escape(span.text), room - len(kept)
+            ends = (match.end() for match in _UNBREAKABLE.finditer(text))
+            return kept + text[: max((end for end in ends if end <= left), default=0)]
+        kept += whole
+    return kept
 
 
 def _markdown(span: Span) -> str:

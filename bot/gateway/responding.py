@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable
 import aiohttp
 import discord
 
-from bot.gateway.rendering import render
+from bot.gateway.rendering import Rendered, render
 from bot.reply import Reply, notice, say
 
 log = logging.getLogger(__name__)
@@ -75,8 +75,12 @@ class Responder:
                 ephemeral=self._private, thinking=not self._replaces
             )
 
+    def _render(self, reply: Reply) -> Rendered:
+        allowed = self._interaction.app_permissions
+        return render(reply, may_embed=allowed.embed_links, may_attach=allowed.attach_files)
+
     async def _send(self, reply: Reply) -> None:
-        response, message = self._interaction.response, render(reply)
+        response, message = self._interaction.response, self._render(reply)
         if reply.private and not self._private and response.is_done():
             await self._follow_up_privately(reply)
         elif response.is_done():
@@ -103,7 +107,7 @@ class Responder:
         if not self._replaces:
             # Until the public placeholder is filled, a follow-up would take its place.
             await self._send(Reply(say("That did not work.")))
-        message = render(reply)
+        message = self._render(reply)
         await self._interaction.followup.send(
             message.content or "", embeds=message.embeds, files=message.files, ephemeral=True
         )

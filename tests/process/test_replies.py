@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.gateway.client import PERMISSIONS
 from bot.storage.folder import DATABASE_NAME
 from tests.standin import Upload, until
 
@@ -50,6 +51,24 @@ async def test_an_answer_to_a_mention_fits_however_long_its_emoji_are(server):
     await server.admin("use", corpus="faces").wait_for("I now speak")
     server.say(f"<@{server.discord.bot.id}>")
     assert (await server.until_posted("<:")).endswith(">…")
+
+
+async def test_a_long_answer_is_cut_where_embeds_and_files_are_denied(server):
+    discord = server.discord
+    discord.set_overwrite(server.channel, server.guild, embed_links=False, attach_files=False)
+    first = await server.ask("generate", length=2000).wait_for("I need Embed Links")
+    more = await discord.press(server.member, first, "Continue").wait_for("I need Embed Links")
+    fixed = await server.ask("fix", text="*" * 3000 + "r~in").wait_for("I need Attach Files")
+    for body in first.bodies + more.bodies + fixed.bodies:
+        message = body.get("data", body)
+        assert not message.get("embeds") and not message.get("attachments")
+
+
+async def test_the_invite_is_enough_for_long_answers(server):
+    server.guild.roles[server.guild.id] = PERMISSIONS
+    embedded = await server.ask("generate", length=2000).answered()
+    assert all(each.extra["embeds"] for each in embedded.messages.values())
+    await server.ask("fix", text="*" * 3000 + "r~in").wait_for("as a file")
 
 
 async def test_an_automod_refusal_is_explained_in_private(server):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.gateway.rendering import escape, render
-from bot.reply import Reply, Span, Style, say
+from bot.gateway.rendering import MOST_CONTENT, escape, render
+from bot.reply import Button, Reply, Span, Style, say
 
 
 @pytest.mark.parametrize(
@@ -41,3 +41,21 @@ async def test_longer_text_moves_to_an_embed_then_a_file():
     assert (embed.description, embed.footer.text) == (r"\*" * 2000, "note")
     (file,) = render(Reply((Span("*" * 3000),))).files
     assert file.fp.read() == b"*" * 3000
+
+
+async def test_without_embeds_text_goes_in_a_file_unless_buttons_need_it():
+    spans = (Span("a" * 3000),)
+    assert render(Reply(spans), may_embed=False).files
+    cut = render(Reply(spans, "note", (Button("Again", "again"),)), may_embed=False)
+    assert not cut.files and not cut.embeds
+    assert cut.content.endswith("a\n-# note · Cut short: I need Embed Links here")
+    assert len(cut.content) == MOST_CONTENT
+
+
+@pytest.mark.parametrize("style", Style)
+@pytest.mark.parametrize("lead", ["a", "ab"])
+async def test_a_cut_leaves_no_style_open_and_no_escape_halved(style, lead):
+    reply = Reply((Span(lead), Span("*" * 5000, style)))
+    content = render(reply, may_attach=False).content
+    assert len(content) <= MOST_CONTENT
+    assert re.fullmatch(rf"{lead}(\\\*)+\n-# Cut short: I need Attach Files here", content)
