@@ -13,7 +13,6 @@ from markov.gaps import count_gaps
 
 _SHORT_TEXT = 200
 _WHOLE_READING = 40
-_MOST_READINGS = 3
 
 
 async def _fix(
@@ -37,7 +36,7 @@ async def _fix(
         if len(result.text) <= _SHORT_TEXT:
             spans += (Span("\n"), Span(desk.codec.decode(result.text), Style.CODE))
         if doubtful and (others := _other_readings(result)):
-            spans += say("\nOr: {}", desk.codec.decode(", ".join(f'"{each}"' for each in others)))
+            spans += say("\nOr: {}", desk.codec.decode(", ".join(others)))
         facts = [result.sources, counted(len(result.gaps), "gap")]
         facts += [f"{doubtful:,} doubtful"] if doubtful else []
         facts += [] if k is None else [f"k={k}"]
@@ -47,16 +46,19 @@ async def _fix(
 
 
 def _other_readings(result: Repair) -> list[str]:
-    """Whole if the text is short, or else just the words that differ."""
+    """Each quoted whole if the text is short, or else just the words that differ."""
     others = []
-    for reading in result.readings[:_MOST_READINGS]:
-        if len(reading) > _WHOLE_READING:
-            words = re.finditer(r"\S{1,20}\s*", reading)
-            differing = [w for w in words if w[0] != result.text[w.start() : w.end()]]
-            first, last = (differing[0].start(), differing[-1].end()) if differing else (0, 0)
-            reading = reading[first:last].strip() if last - first <= _WHOLE_READING else ""
-        others.append(reading)
-    return [reading for reading in dict.fromkeys(others) if reading]
+    for reading in result.readings:
+        if reading.lower() == result.text.lower():
+            continue
+        if len(reading) <= _WHOLE_READING:
+            others.append(f'"{reading}"')
+            continue
+        words = re.finditer(r"\s*\S{1,20}|\s+", reading)
+        differing = [word for word in words if word[0] != result.text[word.start() : word.end()]]
+        span = slice(differing[0].start(), differing[-1].end())
+        others.append(f'"{reading[span].strip()}" for "{result.text[span].strip()}"')
+    return others
 
 
 _TEXT = Option(

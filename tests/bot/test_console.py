@@ -88,3 +88,11 @@ def test_check_reports_offline_and_makes_no_key():
         result = run_bot("--check", **{"DISCORD_TOKEN": token, **settings})
         assert result.returncode == code
         assert len(result.stderr.splitlines()) == 1
+
+
+def test_the_readme_shows_real_output():
+    transcript = (ROOT / "README.md").read_text(encoding="utf-8").split("```text")[1]
+    _, *samples = transcript.partition("```")[0].split("\n> ")
+    commands, replies = zip(*(sample.split("\n", 1) for sample in samples), strict=True)
+    printed = console(*commands)
+    assert [reply for reply in replies if reply.strip() not in printed] == []

@@ -28,6 +28,12 @@ async def test_a_doubtful_guess_is_set_apart_with_the_other_reading(server):
     assert {"the cat sat.", "the bat sat."} == set(re.findall(r'[`"](the .at sat\.)', reply))
 
 
+async def test_a_long_text_is_offered_just_the_other_word(server):
+    text = "We have a duty to say to the people of America, hello wo~ld"
+    reply = said(await server.ask("fix", text=text))
+    assert re.search(r'Or: "(world" for "would|would" for "world)"\n', reply)
+
+
 async def test_the_channels_own_words_are_used_unasked(learning):
     await learning.seed(*[f"zorblax is number {n}" for n in range(20)])
     assert "`ask zorblax`" in said(await learning.ask("fix", text="ask zor~lax"))
