@@ -5,6 +5,7 @@ python -m benchmarks.bot_speed CHAT.tsv [--sizes 100000 1000000]
 
 import argparse
 import asyncio
+import gc
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -13,7 +14,15 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from benchmarks.chat_world import LONG_WAIT, chat_lines, megabytes, wait_until_warm, warm_bot
+from benchmarks.chat_world import (
+    LONG_WAIT,
+    chat_lines,
+    megabytes,
+    wait_until_idle,
+    wait_until_warm,
+    warm_bot,
+)
+from benchmarks.tables import print_table
 from markov.gaps import garble
 from tests.standin import BotProcess, Channel, Interaction, StandIn, Upload, User
 
@@ -52,6 +61,7 @@ class Trial:
         await bot.restart()
         await wait_until_warm(bot)
         await self.first_answer(bot)
+        await self.while_sorting(bot)
         await self.commands()
         await self.after_changes()
         await self.upload_and_forget()
@@ -81,6 +91,13 @@ class Trial:
             "Meanwhile, `freq` in another channel": _ms(median(neighbours)),
             "Memory added by the model": f"{megabytes(bot) - idle:.0f} MB",
         }
+
+    async def while_sorting(self, bot: BotProcess) -> None:
+        started = time.perf_counter()
+        times = [await _seconds(self.ask("markov generate")) for _ in range(3)]
+        await wait_until_idle(bot)
+        self.figures["The next three answers, mean"] = _ms(sum(times) / len(times))
+        self.figures["Until sorted, and warm"] = f"{time.perf_counter() - started:.0f} s"
 
     async def commands(self) -> None:
         ask, rng = self.ask, self.rng
@@ -159,6 +176,7 @@ async def main() -> None:
     parser.add_argument("chat", type=Path, help="lines of speaker<TAB>text")
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
     arguments = parser.parse_args()
+    gc.disable()  # A pause in this process would be booked to the bot.
     columns = []
     for size in arguments.sizes:
         async with StandIn() as discord:
@@ -167,10 +185,8 @@ async def main() -> None:
             async with warm_bot(discord, **limits) as bot:
                 await trial.run(bot)
         columns.append(trial.figures)
-    print("| Messages |", " | ".join(f"{size:,}" for size in arguments.sizes), "|")
-    print("|---" * (len(columns) + 1) + "|")
-    for name in columns[0]:
-        print(f"| {name} |", " | ".join(column[name] for column in columns), "|")
+    header = ["Messages", *(f"{size:,}" for size in arguments.sizes)]
+    print_table(header, ([name, *(column[name] for column in columns)] for name in columns[0]))
 
 
 if __name__ == "__main__":

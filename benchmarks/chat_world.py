@@ -1,5 +1,6 @@
 """What the benchmarks of the running bot share: chat to feed it, and a way to start it."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from itertools import count
@@ -36,6 +37,12 @@ async def warm_bot(discord: StandIn, **settings: str) -> AsyncIterator[BotProces
 async def wait_until_warm(bot: BotProcess) -> None:
     await bot.wait_for_log("Shard 0 is ready", seconds=LONG_WAIT)
     await bot.wait_for_log("corpora are warm", seconds=LONG_WAIT)
+
+
+async def wait_until_idle(bot: BotProcess) -> None:
+    process = psutil.Process(bot.pid)
+    while await asyncio.to_thread(process.cpu_percent, 0.5) > 20:
+        pass
 
 
 def megabytes(bot: BotProcess) -> float:

@@ -16,6 +16,7 @@ from statistics import median, quantiles
 import psutil
 
 from benchmarks.chat_world import LONG_WAIT, chat_lines, megabytes, warm_bot
+from benchmarks.tables import print_table
 from markov.gaps import garble
 from tests.standin import Channel, Interaction, StandIn, User
 
@@ -105,9 +106,7 @@ def _report(crowd: Crowd, memory: list[float], processor: float) -> None:
         "Processor": f"{processor:.0f}% of one core",
         "Process memory at each tenth of the run, MB": ", ".join(f"{each:.0f}" for each in memory),
     }
-    print("| | |\n|---|---|")
-    for name, value in rows.items():
-        print(f"| {name} | {value} |")
+    print_table(["", ""], rows.items())
 
 
 async def main() -> None:

@@ -37,6 +37,7 @@ class TextIndex:
         self._cache_budget = 16_384 + len(text)
         self._walker: Chain | SuccessorTable | None = None
         self._walked = (0, 0)
+        self._sorted = False
 
     def __len__(self) -> int:
         return self._suffixes.length
@@ -58,8 +59,9 @@ class TextIndex:
         `fully` also does, in several times as long, the sorting that later questions would.
         """
         self._suffixes.prepare()
-        if fully:
+        if fully and not self._sorted:
             self._suffixes.sort()
+            self._sorted = True
 
     def count(self, context: str) -> int:
         """How often `context` occurs, overlaps included; 0 if it is longer than the text."""

@@ -10,6 +10,8 @@ from markov.source import BOUNDARY
 _TAIL_LENGTH = 4096
 # Each segment is this many times longer than the next, which keeps them few.
 _SEGMENT_RATIO = 10
+# A merge copies its text in one go, which holds up every other thread.
+_LONGEST_MERGE = 12_000_000
 
 _Segments = tuple[TextIndex, ...]
 
@@ -46,10 +48,10 @@ class MessageIndex:
         """How many characters belong to removed messages."""
         return sum(map(len, self._removed))
 
-    def prepare(self) -> None:
-        """Do now the indexing that the first query would otherwise wait for."""
+    def prepare(self, *, fully: bool = False) -> None:
+        """Do now the indexing that the first query, or with `fully` any, would wait for."""
         for segment in self._added + self._removed:
-            segment.prepare()
+            segment.prepare(fully=fully)
 
     def __len__(self) -> int:
         return sum(map(len, self._added)) - self.waste
@@ -97,5 +99,7 @@ def _extended(segments: _Segments, messages: Iterable[str]) -> _Segments:
     if segments and len(segments[-1]) < _TAIL_LENGTH:
         segments, text = segments[:-1], segments[-1].text + text
     while segments and len(text) >= max(_TAIL_LENGTH, len(segments[-1]) / _SEGMENT_RATIO):
+        if len(segments[-1]) + len(text) > _LONGEST_MERGE:
+            break
         segments, text = segments[:-1], segments[-1].text + text
     return (*segments, TextIndex(text))

@@ -9,7 +9,7 @@ from markov.smoothing import Smoothed
 
 _CHARACTERS_WEIGHED = 400
 _ROUNDS = 8
-_WORTH_CONSULTING = 0.05
+_WORTH_CONSULTING = 0.2
 
 
 class Mixture:

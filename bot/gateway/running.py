@@ -1,6 +1,7 @@
 """Keeping the client connected until the operator stops it."""
 
 import asyncio
+import gc
 import logging
 import signal
 import sys
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 
 # While a model works, each system call on the event loop waits this long for the GIL.
 _SWITCH_INTERVAL = 0.0005
+# A repair makes thousands of short-lived containers, and each full collection stalls the loop.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 30_000
 # Using up the day's gateway logins makes Discord reset the token.
 _LOGINS_IN_RESERVE = 50
 _TOKEN_REFUSED = (
@@ -32,6 +35,7 @@ _TOKEN_REFUSED = (
 
 async def serve(settings: Settings) -> None:
     sys.setswitchinterval(_SWITCH_INTERVAL)
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     shorten_network_faults()
     stop = _set_by_signals()

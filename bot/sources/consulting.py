@@ -55,6 +55,8 @@ class Consultant:
                     await self._settled(keys)
                     now = [None if each.dropped else each.erasures for each in models]
                     if now == erasures and self._blocked(guild_id) == blocked:
+                        for model in models:
+                            self._models.sort_ahead(model)
                         return result
         raise RefusalError("Messages here are being changed faster than I can answer. Try again.")
 

@@ -3,8 +3,10 @@
 import asyncio
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
+from functools import partial
 
 from bot.chat import NEWEST
 from bot.errors import RefusalError
@@ -36,6 +38,7 @@ class Model:
     users: int = 0
     nbytes: int = 0
     building: asyncio.Lock = field(default_factory=asyncio.Lock)
+    sorting: Future[None] | None = None
 
 
 class Models:
@@ -78,6 +81,12 @@ class Models:
                     await self._workers.run(model.index.prepare)
             self._account(model)
             self._evict()
+
+    def sort_ahead(self, model: Model) -> None:
+        """A large index that is left to sort itself slows its first hundreds of answers."""
+        idle = model.sorting is None or model.sorting.done()
+        if idle and len(model.index) > _LARGE and not model.dropped:
+            model.sorting = self._workers.run_eventually(partial(model.index.prepare, fully=True))
 
     async def _load_more(self, model: Model) -> None:
         key = model.key
@@ -137,6 +146,8 @@ class Models:
             model.dropped = True
             self.nbytes -= model.nbytes
             del self._models[model.key]
+            if model.sorting:
+                model.sorting.cancel()
 
     def _account(self, model: Model) -> None:
         if not model.dropped:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -39,6 +39,7 @@ class _Account:
 class Workers:
     def __init__(self, *, allowed_seconds: float = _ALLOWED_SECONDS) -> None:
         self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="model")
+        self._spare_thread = ThreadPoolExecutor(1, thread_name_prefix="spare")
         self._allowed_seconds = allowed_seconds
         self._accounts: dict[int, _Account] = {}
         self._waiting = 0
@@ -61,6 +62,10 @@ class Workers:
         if isinstance(outcome, Exception):
             raise outcome
         return outcome
+
+    def run_eventually(self, work: Callable[[], None]) -> Future[None]:
+        """Queue work that nobody waits for. It takes one thread in all, so answers keep theirs."""
+        return self._spare_thread.submit(work)
 
     @asynccontextmanager
     async def turn(self, member_id: int) -> AsyncIterator[None]:
@@ -90,4 +95,5 @@ class Workers:
             }
 
     def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for threads in self._threads, self._spare_thread:
+            threads.shutdown(wait=False, cancel_futures=True)

@@ -53,3 +53,13 @@ def test_input_cannot_forge_a_boundary_and_no_context_spans_one():
     assert index.count(BOUNDARY) == 2
     assert index.count(f"b{BOUNDARY}") == 1
     assert index.count(f"b{BOUNDARY}c") == 0
+
+
+def test_counts_hold_when_segments_are_too_long_to_merge(monkeypatch):
+    monkeypatch.setattr("markov.live._LONGEST_MERGE", 10_000)
+    rng, index = random.Random(1), MessageIndex()
+    messages = ["".join(rng.choices("abc ", k=50)) for _ in range(1000)]
+    for message in messages:
+        index = index.changed(added=[message])
+    index.prepare(fully=True)
+    assert index.followers("ab") == naive_followers(messages, "ab")

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from bot.settings import MEGABYTE
+from bot.sources.keys import Shared
 from bot.sources.workers import MOST_WAITING_PER_MEMBER, BusyError, Workers
 from tests.bot.harness import Channel
 
@@ -64,3 +65,13 @@ async def test_costly_work_is_charged_to_its_member():
             pass
     async with workers.turn(2):
         assert await workers.run(lambda: "done", charged_to=2) == "done"
+
+
+async def test_a_large_model_is_sorted_after_its_first_answer(channel, monkeypatch):
+    monkeypatch.setattr("bot.sources.models._LARGE", 100_000)
+    await channel.run("markov freq", kgram="t", corpus="hamlet")
+    with channel.app.models.using(Shared("hamlet", channel.app.catalog.version("hamlet"))) as model:
+        await asyncio.wrap_future(model.sorting)
+        ready = model.index.nbytes
+        list(model.index.kgrams(6))
+        assert model.index.nbytes == ready
