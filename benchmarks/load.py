@@ -6,6 +6,7 @@ python -m benchmarks.load CHAT.tsv [--seconds 600] [--messages 500] [--commands 
 import argparse
 import asyncio
 import gc
+import re
 import time
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -24,6 +25,7 @@ _DEADLINE = 3
 _HISTORY = 200
 _MEMBERS = 5
 _FLOODS_A_SECOND = 5
+_REFUSAL = re.compile("I have too much to do|Please slow down|Messages here are being changed")
 
 
 class Crowd:
@@ -93,7 +95,7 @@ async def _at_rate(action: Callable[[], None], rate: float, seconds: float) -> N
 def _report(crowd: Crowd, memory: list[float], processor: float) -> None:
     everything = crowd.commands + crowd.floods
     acknowledged = [each.acknowledgement_seconds or float("inf") for each in everything]
-    refused = [each for each in crowd.commands if "try again" in each.text.lower()]
+    refused = [each for each in crowd.commands if _REFUSAL.match(each.text)]
     answers = [each.answer_seconds or float("inf") for each in crowd.commands]
     slowed = sum("slow down" in each.text for each in crowd.floods)
     rows = {

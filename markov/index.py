@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from markov.chain import Chain
 from markov.successors import SuccessorTable
-from markov.suffixes import LEAF_SIZE, SORT_DEPTH, SuffixArray
+from markov.suffixes import LEAF_SIZE, SORT_DEPTH, Pause, SuffixArray
 
 _Answer = tuple[Mapping[str, int], int | None]
 """A context's followers, and its first slot if its span is sorted to `SORT_DEPTH`."""
@@ -53,14 +53,15 @@ class TextIndex:
         walker = self._walker
         return 1024 + self._suffixes.nbytes + self._cache_bytes + (walker.nbytes if walker else 0)
 
-    def prepare(self, *, fully: bool = False) -> None:
+    def prepare(self, *, fully: bool = False, pause: Pause | None = None) -> None:
         """Make the pass over the whole text that the first question would otherwise wait for.
 
         `fully` also does, in several times as long, the sorting that later questions would.
+        That calls `pause` every so often, which may wait to let other work go first.
         """
         self._suffixes.prepare()
         if fully and not self._sorted:
-            self._suffixes.sort()
+            self._suffixes.sort(pause=pause)
             self._sorted = True
 
     def count(self, context: str) -> int:

@@ -5,6 +5,7 @@ from copy import copy
 
 from markov.index import TextIndex
 from markov.source import BOUNDARY
+from markov.suffixes import Pause
 
 # New messages join the last segment until it is this long, so indexing it again stays cheap.
 _TAIL_LENGTH = 4096
@@ -48,10 +49,10 @@ class MessageIndex:
         """How many characters belong to removed messages."""
         return sum(map(len, self._removed))
 
-    def prepare(self, *, fully: bool = False) -> None:
+    def prepare(self, *, fully: bool = False, pause: Pause | None = None) -> None:
         """Do now the indexing that the first query, or with `fully` any, would wait for."""
         for segment in self._added + self._removed:
-            segment.prepare(fully=fully)
+            segment.prepare(fully=fully, pause=pause)
 
     def __len__(self) -> int:
         return sum(map(len, self._added)) - self.waste

@@ -11,7 +11,7 @@ within a group that shares a prefix. A reader relies on no more than that prefix
 import sys
 from array import array
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from heapq import merge
 from operator import sub
 from threading import Lock
@@ -33,6 +33,9 @@ _DEEPER = 8
 
 _FEW = 6
 """Up to this many slots are quicker to scan than to bisect."""
+
+Pause = Callable[[], object]
+"""Called between short stretches of long work, while no lock is held."""
 
 
 class _Branch:
@@ -118,9 +121,9 @@ class SuffixArray:
             return None
         return dict(zip(branch.symbols, map(sub, branch.bounds[1:], branch.bounds), strict=True))
 
-    def sort(self, depth: int = SORT_DEPTH) -> None:
+    def sort(self, depth: int = SORT_DEPTH, pause: Pause | None = None) -> None:
         """Put the whole array in order of its first `depth` characters."""
-        self._refine_all(self.prepare(), 1, depth)
+        self._refine_all(self.prepare(), 1, depth, pause)
         self._extend_ring(depth)
         level = SORT_DEPTH
         while level < depth:
@@ -196,12 +199,14 @@ class SuffixArray:
         branch.children[:] = children
         return branch
 
-    def _refine_all(self, branch: _Branch, level: int, depth: int) -> None:
+    def _refine_all(self, branch: _Branch, level: int, depth: int, pause: Pause | None) -> None:
         if level < depth:
+            if pause:
+                pause()
             for slot, child in enumerate(branch.children):
                 refined = child or self._refine(branch, slot, level)
                 if refined is not True:
-                    self._refine_all(refined, level + 1, depth)
+                    self._refine_all(refined, level + 1, depth, pause)
 
     def _refine(self, parent: _Branch, slot: int, level: int) -> _Branch | Literal[True]:
         """Split or sort a child of `parent`, whose positions agree on `level` characters."""

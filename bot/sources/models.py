@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import partial
 
 from bot.chat import NEWEST
 from bot.errors import RefusalError
@@ -86,7 +85,9 @@ class Models:
         """A large index that is left to sort itself slows its first hundreds of answers."""
         idle = model.sorting is None or model.sorting.done()
         if idle and len(model.index) > _LARGE and not model.dropped:
-            model.sorting = self._workers.run_eventually(partial(model.index.prepare, fully=True))
+            model.sorting = self._workers.run_when_quiet(
+                lambda pause: model.index.prepare(fully=True, pause=pause)
+            )
 
     async def _load_more(self, model: Model) -> None:
         key = model.key

@@ -6,13 +6,15 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from threading import Event
 from typing import TypeVar
 
 from bot.errors import RefusalError
 
 T = TypeVar("T")
 
-_THREADS = 8
+# They share one interpreter lock, so more would only slow each other and the database.
+_THREADS = 4
 MOST_WAITING = 200
 MOST_WAITING_PER_MEMBER = 5
 # A member may run up this much costly work, and it is forgiven at a tenth of real time.
@@ -43,6 +45,8 @@ class Workers:
         self._allowed_seconds = allowed_seconds
         self._accounts: dict[int, _Account] = {}
         self._waiting = 0
+        self._quiet = Event()
+        self._quiet.set()
 
     async def run(self, work: Callable[[], T], *, charged_to: int | None = None) -> T:
         """Run work in a thread. A member can be charged only during their `turn`."""
@@ -63,9 +67,9 @@ class Workers:
             raise outcome
         return outcome
 
-    def run_eventually(self, work: Callable[[], None]) -> Future[None]:
-        """Queue work that nobody waits for. It takes one thread in all, so answers keep theirs."""
-        return self._spare_thread.submit(work)
+    def run_when_quiet(self, work: Callable[[Callable[[], object]], None]) -> Future[None]:
+        """Queue work that nobody waits for. It is given a pause that lasts while members wait."""
+        return self._spare_thread.submit(work, self._quiet.wait)
 
     @asynccontextmanager
     async def turn(self, member_id: int) -> AsyncIterator[None]:
@@ -77,6 +81,7 @@ class Workers:
             raise BusyError("Please slow down: I am still working on your earlier requests.")
         self._waiting += 1
         account.waiting += 1
+        self._quiet.clear()
         try:
             async with account.turn:
                 if (excess := account.owed_seconds - self._allowed_seconds) > 0:
@@ -88,6 +93,8 @@ class Workers:
         finally:
             self._waiting -= 1
             account.waiting -= 1
+            if not self._waiting:
+                self._quiet.set()
             self._accounts = {
                 member: each
                 for member, each in self._accounts.items()
@@ -95,5 +102,6 @@ class Workers:
             }
 
     def close(self) -> None:
+        self._quiet.set()
         for threads in self._threads, self._spare_thread:
             threads.shutdown(wait=False, cancel_futures=True)
