@@ -46,15 +46,17 @@ def mixed(models: Sequence[Smoothed], weights: Sequence[float]) -> Predictor:
     return Mixture(parts) if len(parts) > 1 else parts[0][0]
 
 
-def fit_weights(models: Sequence[Smoothed], cells: Sequence[str | None]) -> tuple[float, ...]:
+def fit_weights(
+    models: Sequence[Smoothed], cells: Sequence[str | None], usable: Sequence[bool]
+) -> tuple[float, ...]:
     """The mixture that best predicts the intact characters, by expectation-maximisation."""
-    weights = [1 / len(models)] * len(models)
-    if len(models) == 1:
+    weights = [each / sum(usable) for each in usable]
+    if sum(usable) == 1:
         return tuple(weights)
     predictions = list(zip(*[_predictions(model, cells) for model in models], strict=True))
     for _ in range(_ROUNDS):
         # One imagined character for each source keeps a very short text from deciding much.
-        credits = [1.0] * len(models)
+        credits = list(map(float, usable))
         for probabilities in predictions:
             shares = [w * p for w, p in zip(weights, probabilities, strict=True)]
             total = sum(shares)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from heapq import nlargest
+from itertools import compress
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -65,24 +66,22 @@ def restore_cells(
     sources: Sequence[Source], cells: Sequence[str | None], *, k: int | None, line_breaks: bool
 ) -> Restoration:
     """`restore` for a text given as characters, with None at each gap."""
-    if not sources:
-        raise ValueError("at least one source is needed")
+    alphabets = [each.followers("").keys() - {GAP, each.boundary} for each in sources]
+    if not any(alphabets):
+        raise ValueError("no source has a character to fill a gap with")
     if k is not None and k < 0:
         raise ValueError(f"k must be 0 or more, not {k}")
     order = _DEFAULT_ORDER if k is None else min(k, _LONGEST_ORDER)
     folded_views, written_views = zip(*[views(each, order) for each in sources], strict=True)
     folded_cells = [cell and fold(cell) for cell in cells]
-    weights = fit_weights(folded_views, folded_cells)
+    weights = fit_weights(folded_views, folded_cells, [bool(each) for each in alphabets])
     intact = "".join(filter(None, cells))
     gap_count = len(cells) - len(intact)
     if not gap_count:
         return Restoration(intact, (), (), weights)
 
-    alphabet = {c for each in sources for c in each.followers("") if c not in (GAP, each.boundary)}
-    if not alphabet:
-        raise ValueError("the source has no characters to fill a gap with")
     shouted = intact.isupper() and sum(map(str.isupper, intact)) >= _CAPITALS_TO_SHOUT
-    fillers = _fillers(alphabet, shouted, line_breaks)
+    fillers = _fillers(set().union(*compress(alphabets, weights)), shouted, line_breaks)
     folded = mixed(folded_views, weights)
     written = None if shouted else mixed(written_views, weights)
 
@@ -116,9 +115,8 @@ def _fillers(alphabet: Iterable[str], shouted: bool, line_breaks: bool) -> dict[
 
 def _gap(position: int, char: str, shares: Mapping[str, float]) -> Gap:
     others = [item for item in shares.items() if item[0] != char]
-    return Gap(
-        position, char, shares.get(char, 0.0), tuple(nlargest(_RUNNERS_UP, others, itemgetter(1)))
-    )
+    runners_up = tuple(nlargest(_RUNNERS_UP, others, itemgetter(1)))
+    return Gap(position, char, shares.get(char, 0.0), runners_up)
 
 
 def _readings(text: str, gaps: Sequence[Gap], lattice: Lattice) -> tuple[str, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import compress, groupby
 
 from bot.errors import RefusalError
 from bot.features.blocklist import refuse_blocked
@@ -14,7 +14,6 @@ from bot.sources.consulting import Desk
 from markov import Blocklist, Gap, restore
 
 SURE = 0.8
-_WORTH_NAMING = 0.05
 
 
 @dataclass(frozen=True)
@@ -40,17 +39,15 @@ def repair(desk: Desk, choices: Sequence[Choice], noisy: str, k: int | None) -> 
     """`noisy` and the result are in the desk's symbols."""
     if len(choices) == 1:
         choices[0].require_text(desk.sources[0])
-    usable = [pair for pair in zip(choices, desk.sources, strict=True) if len(pair[1])]
     try:
         # An option cannot hold a line break, so a text without any is missing none.
-        result = restore([each for _, each in usable], noisy, k=k, line_breaks="\n" in noisy)
+        result = restore(desk.sources, noisy, k=k, line_breaks="\n" in noisy)
     except ValueError:
         raise RefusalError("{} has nothing to fill a gap with.", choices[0].label) from None
     text, gaps = _unblocked(result.text, result.gaps, desk.blocklist)
     refuse_blocked(desk, text)
     readings = [each for each in result.readings if each != text and not desk.blocklist.find(each)]
-    weighted = zip(usable, result.weights, strict=True)
-    names = [choice.label for (choice, _), weight in weighted if weight >= _WORTH_NAMING]
+    names = [choice.label for choice in compress(choices, result.weights)]
     return Repair(text, gaps, readings, " + ".join(names))
 
 

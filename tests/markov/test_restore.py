@@ -92,6 +92,12 @@ def test_the_source_that_explains_the_text_has_the_say(english):
     assert ours.weights[0] > 0.9 > 0.1 > theirs.weights[0]
 
 
+def test_a_source_with_nothing_to_offer_has_no_say(english):
+    result = restore([TextIndex("~~~"), MessageIndex(), english], "\\~" * 30 + " привет peo~le")
+    assert result.text.endswith("people")
+    assert result.weights == (0, 0, 1)
+
+
 def test_a_removed_message_is_no_evidence():
     index = MessageIndex(["code 7 red"] * 5 + ["code 3 red"])
     assert restore(index, "code ~ red").text == "code 7 red"
@@ -117,9 +123,9 @@ def test_nothing_but_gaps(english):
 @pytest.mark.parametrize(
     ("sources", "k", "complaint"),
     [
-        ([], None, "at least one source"),
+        ([], None, "no source has"),
         ([TextIndex("ab")], -1, "k must be"),
-        ([TextIndex("~~"), TextIndex(""), MessageIndex()], None, "no characters"),
+        ([TextIndex("~~"), TextIndex(""), MessageIndex()], None, "no source has"),
     ],
 )
 def test_misuse_is_a_value_error(sources, k, complaint):
