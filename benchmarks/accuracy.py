@@ -3,16 +3,19 @@
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from random import Random
-from statistics import fmean
+from statistics import fmean, median
+from timeit import timeit
 from typing import NamedTuple
 
 import corpora
 from benchmarks.gap_trials import Guess, cases, guesses, hold_out, percent_right, textbook_scores
 from benchmarks.tables import print_table
-from markov import MessageIndex, TextIndex
+from markov import MessageIndex, TextIndex, restore
+from markov.gaps import garble
 
 RATES = {"Spaced": None, "10%": 0.1, "30%": 0.3}
 SMALL_SOURCES = (10_000, 100_000)
@@ -67,6 +70,8 @@ def main() -> None:
         ]
         mixes = pool.map(_mixing, options.channels, channels)
         print_table(header, (row for rows in mixes for row in rows))
+    header = ["Time (ms)", "80 characters, 10%", "2,000 characters, 10%", "2,000 gaps"]
+    print_table(header, map(_timing, names, texts))
 
 
 def _read(name: str, messages: int | None = None) -> str:
@@ -123,6 +128,19 @@ def _typing(name: str, text: str) -> list[str]:
     index = TextIndex(learned)
     trials = [cases(list(map(typed, windows)), 0.1) for typed in (str, str.lower, str.upper)]
     return [name, *(f"{percent_right(guesses([index], t, any_case=True)):.1f}" for t in trials)]
+
+
+def _timing(name: str, text: str) -> list[str]:
+    learned, windows = hold_out(text)
+    index, rng = TextIndex(learned), Random(0)
+    index.prepare(fully=True)
+    long = ["".join(windows[start : start + 25]) for start in (0, 25, 50)]
+    trials = [[garble(each, rate=0.1, rng=rng) for each in texts] for texts in (windows[:41], long)]
+    times = [
+        median(timeit(partial(restore, index, noisy), number=1) for noisy in trial)
+        for trial in (*trials, ["~" * 2000])
+    ]
+    return [name, *(f"{1000 * seconds:,.0f}" for seconds in times)]
 
 
 def _mixing(name: str, lines: list[str]) -> list[list[str]]:
