@@ -6,7 +6,7 @@ from random import Random
 
 from markov.blocklist import Blocklist
 from markov.quality import ends_sentence, has_sentences, is_balanced, quotes_a_message, trails_off
-from markov.source import BOUNDARY, Source, opening
+from markov.source import BOUNDARY, Source, opening, require_source
 from markov.topic import distinctive_word, lead_up_to
 from markov.writer import Draft, Writer
 
@@ -54,6 +54,7 @@ def compose(
     characters. `words` keeps to words that a source contains. The result holds no blocked
     word and no whole long message; where order k leaves no other way, a lower one is used.
     """
+    require_source(source)
     if length is not None and length < len(start):
         raise ValueError("length is shorter than start")
     rng = rng or Random()

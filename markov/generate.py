@@ -5,7 +5,7 @@ from random import Random
 
 from markov.chain import Chain
 from markov.index import TextIndex
-from markov.source import Source, opening
+from markov.source import Source, opening, require_source
 from markov.successors import SuccessorTable
 
 _PIECE_LENGTH = 1 << 16
@@ -30,6 +30,7 @@ def generate_pieces(
     source: Source, *, k: int, length: int, start: str | None = None, rng: Random | None = None
 ) -> Iterator[str]:
     """The text of `generate` a piece at a time, for output too long to hold or wait for."""
+    require_source(source)
     start = start or ""
     if k < 0:
         raise ValueError(f"the order must be 0 or more, not {k}")

@@ -93,6 +93,8 @@ def _combined(totals: Mapping[str, int], counts: Mapping[str, int], sign: int) -
 
 
 def _extended(segments: _Segments, messages: Iterable[str]) -> _Segments:
+    if isinstance(messages, str):
+        raise TypeError("expected messages, not one str: pass a list")
     # A segment is circular, so its first boundary also ends its last message.
     text = "".join([BOUNDARY + message.replace(BOUNDARY, " ") for message in messages if message])
     if not text:

@@ -15,7 +15,7 @@ from markov.lattice import Lattice, best_path, posteriors, safest_path, search
 from markov.mixing import fit_weights, mixed
 from markov.scoring import Fine, Rough
 from markov.smoothing import views
-from markov.source import Source
+from markov.source import Source, require_source
 
 _DEFAULT_ORDER = 10
 _LONGEST_ORDER = 32
@@ -58,6 +58,7 @@ def restore(
 
     Several sources are mixed. Without `line_breaks`, a space stands in for each one.
     """
+    require_source(source)
     sources = source if isinstance(source, Sequence) else [source]
     return restore_cells(sources, parse(noisy), k=k, line_breaks=line_breaks)
 

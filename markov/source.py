@@ -32,6 +32,11 @@ class Source(Protocol):
         """How often each character follows `context`; empty if it never occurs."""
 
 
+def require_source(source: object) -> None:
+    if isinstance(source, str):
+        raise TypeError("expected a source, not a str: pass TextIndex(text)")
+
+
 def longest_known(source: Source, context: str) -> Mapping[str, int]:
     """The followers of the longest ending of `context` that occurs in the source."""
     if followers := source.followers(context):

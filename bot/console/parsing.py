@@ -28,9 +28,8 @@ def parse(line: str) -> tuple[Command, dict[str, Any]]:
             return command, _values(command, line[match.end() :])
     paths = {command.path.replace(" ", "-"): command.path for command in COMMANDS}
     nearest = nearest_name(" ".join(word for word in line[:100].split() if ":" not in word), paths)
-    raise RefusalError(
-        "There is no such command. Try `/{}`.", paths[nearest] if nearest else "markov help"
-    )
+    guess = paths[nearest] if nearest and " " in line else "markov help"
+    raise RefusalError("There is no such command. Try `/{}`.", guess)
 
 
 def _values(command: Command, typed: str) -> dict[str, Any]:

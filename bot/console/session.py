@@ -100,4 +100,6 @@ class Session:
                 text = "".join(span.text for span in shown.spans)
                 return await action.invoke(request, button.payload, text) or notice("Removed.")
         labels = ", ".join(button.label.lower() for button in shown.buttons)
-        raise RefusalError("The buttons to press are: {}.", labels or "none just now")
+        if not labels:
+            raise RefusalError("There is no button to press just now.")
+        raise RefusalError("The buttons to press are: {}.", labels)

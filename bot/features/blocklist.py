@@ -22,6 +22,8 @@ async def _block(request: Request, *, word: str) -> Reply:
     word = _spelling(word)
     if not word or "," in word:
         raise RefusalError("Give one word or phrase at a time, such as `word:spoiler`.")
+    if word != word.strip("*"):
+        raise RefusalError("There are no wildcards: I match whole words. Block each form of it.")
     if len(request.guild.blocked_words) >= MOST_WORDS:
         raise RefusalError(
             "The list is full at {}. Make room with `/markov-admin unblock`.", MOST_WORDS

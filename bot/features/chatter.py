@@ -77,7 +77,7 @@ async def _chatter(request: Request, *, chance: float, cooldown: int = _DEFAULT_
         return Reply(say("Here I will speak only when asked or mentioned."))
     return Reply(
         say(
-            "I will answer {:g}% of messages here, {} seconds apart at least. "
+            "I will answer {:g}% of messages here, with a cooldown of {} s. "
             "`/markov-admin chatter chance:0` turns that off.",
             chance,
             cooldown,

@@ -31,7 +31,7 @@ class Choice:
             return
         advice = f"Try `corpus:{DEFAULT_CORPUS}` meanwhile."
         if isinstance(self.key, History):
-            raise RefusalError("I have learned no messages from {} yet. " + advice, self.label)
+            raise RefusalError("I hold no messages from {}. " + advice, self.label)
         raise RefusalError("Nothing is left in {}. " + advice, self.label)
 
 

@@ -72,7 +72,9 @@ COMMANDS = (
         (
             _TEXT,
             Option("k", int, "The longest context to use", bounds=(0, LONGEST_CONTEXT)),
-            corpus_option("corpus", "Default: this channel's source mixed with modern English"),
+            corpus_option(
+                "corpus", "Default: modern English, mixed with any source set for this channel"
+            ),
         ),
         example="k:4 text:it w~s th~ bes~ of tim~s",
     ),

@@ -2,13 +2,17 @@
 
 import random
 
+from bot.errors import RefusalError
 from bot.features.blocklist import refuse_blocked
 from bot.features.choosing import consult
 from bot.features.command import Command, Option, Request
 from bot.features.repair import marked, repair, repair_sources
 from bot.reply import Reply, Span, Style, counted, say
 from bot.sources.consulting import Desk
+from markov import Blocklist
 from markov.gaps import garble
+
+_DRAWS = 200
 
 
 async def _garble(request: Request, *, text: str, rate: int = 15) -> Reply:
@@ -17,8 +21,7 @@ async def _garble(request: Request, *, text: str, rate: int = 15) -> Reply:
     def work(desk: Desk) -> Reply:
         original = desk.codec.encode(text)
         refuse_blocked(desk, original)
-        noisy = garble(original, rate=rate / 100, rng=random.Random())
-        refuse_blocked(desk, noisy)
+        noisy = _knocked_out(original, rate / 100, desk.blocklist)
         result = repair(desk, choices, noisy, None)
         styles = {
             gap.position: Style.FILLED if gap.char == original[gap.position] else Style.DOUBTFUL
@@ -31,10 +34,19 @@ async def _garble(request: Request, *, text: str, rate: int = 15) -> Reply:
                 *marked(desk, result.text, styles),
                 *say("\n{:,} of {} filled rightly", right, counted(len(styles), "gap")),
             ),
-            f"{result.sources} · misses are set apart",
+            result.sources + (" · misses are set apart" if right < len(styles) else ""),
         )
 
     return await consult(request, choices, work)
+
+
+def _knocked_out(text: str, rate: float, blocklist: Blocklist) -> str:
+    """A gap can cut a blocked word out of an innocent one, and is then drawn again."""
+    rng = random.Random()
+    for _ in range(_DRAWS):
+        if not blocklist.find(noisy := garble(text, rate=rate, rng=rng)):
+            return noisy
+    raise RefusalError("My gaps keep leaving a blocked word behind. Try a shorter text.")
 
 
 COMMANDS = (

@@ -14,6 +14,7 @@ from bot.sources.consulting import Desk
 from markov import Blocklist, Gap, restore
 
 SURE = 0.8
+_BLEEP = "*"
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ def repair(desk: Desk, choices: Sequence[Choice], noisy: str, k: int | None) -> 
     """`noisy` and the result are in the desk's symbols."""
     if len(choices) == 1:
         choices[0].require_text(desk.sources[0])
+    _require_alphabet(desk, choices, noisy)
     try:
         # An option cannot hold a line break, so a text without any is missing none.
         result = restore(desk.sources, noisy, k=k, line_breaks="\n" in noisy)
@@ -59,8 +61,20 @@ def marked(desk: Desk, text: str, styles: dict[int, Style]) -> tuple[Span, ...]:
     )
 
 
+def _require_alphabet(desk: Desk, choices: Sequence[Choice], noisy: str) -> None:
+    """Latin letters in a Russian word can look right, which is worse than no answer."""
+    known = {char.lower() for source in desk.sources for char in source.followers("")}
+    letters = [char.lower() in known for char in noisy if char.isalpha()]
+    if 2 * sum(letters) < len(letters):
+        raise RefusalError(
+            "Most of those letters never occur in {}. Name a `corpus` in that language; a manager "
+            "can add one with `/markov-admin upload`, or use `/markov-admin learn`.",
+            " or ".join(choice.label for choice in choices),
+        )
+
+
 def _unblocked(text: str, gaps: Sequence[Gap], blocklist: Blocklist) -> tuple[str, list[Gap]]:
-    """Undo each blocked word by the likeliest change to one of its gaps, where there is one."""
+    """Undo each blocked word by the likeliest change to one of its gaps, or else by a bleep."""
     by_position = {gap.position: gap for gap in gaps}
     searched = 0
     while match := blocklist.find(text, searched):
@@ -69,6 +83,7 @@ def _unblocked(text: str, gaps: Sequence[Gap], blocklist: Blocklist) -> tuple[st
             by_position[at] for at in range(match.start() - 1, match.end() + 1) if at in by_position
         ]
         changes = [(chance, gap.position, char) for gap in near for char, chance in gap.runners_up]
+        changes += [(0.0, gap.position, _BLEEP) for gap in near]
         for chance, position, char in sorted(changes, reverse=True):
             changed = text[:position] + char + text[position + 1 :]
             remaining = blocklist.find(changed, max(0, position - blocklist.longest))

@@ -3,6 +3,7 @@
 import shutil
 import sqlite3
 from contextlib import closing
+from itertools import count
 from pathlib import Path
 
 from bot.errors import ExitCode, StartupError
@@ -20,6 +21,8 @@ def back_up(settings: Settings, target: Path) -> str:
         raise _failed(f"There is no database in {settings.data_dir}. Check MARKOV_DATA_DIR.")
     if target.exists():
         raise _failed(f"{target} exists already. Name a new file.")
+    if not target.parent.is_dir():
+        raise _failed(f"There is no folder {target.parent}. Make it first.")
     draft = target.with_name(target.name + ".partial")
     try:
         draft.unlink(missing_ok=True)
@@ -33,16 +36,18 @@ def back_up(settings: Settings, target: Path) -> str:
 
 
 def restore(settings: Settings, backup: Path) -> str:
+    if not backup.is_file():
+        raise _failed(f"There is no file {backup}. Nothing was changed.")
     try:
         with closing(folder.open_copy(backup)) as sql:
             if not folder.check_sound(sql):
                 raise sqlite3.DatabaseError("it holds no data of this bot")
             folder.check_split(sql, settings)
-            folder.check_key(sql, settings.secret_key)
+            folder.check_key(sql, settings.secret_key, "Set the key that the backup was made with")
     except sqlite3.Error as error:
         raise _failed(f"{backup} is not a usable backup: {error}. Nothing was changed.") from None
     current = settings.data_dir / folder.DATABASE_NAME
-    draft, replaced = current.with_suffix(".restoring"), current.with_suffix(".replaced")
+    draft = current.with_suffix(".restoring")
     with folder.locked(settings.data_dir), folder.explaining_faults(settings.data_dir):
         members = _members(current)
         shutil.copyfile(backup, draft)
@@ -52,15 +57,24 @@ def restore(settings: Settings, backup: Path) -> str:
             reapply_opt_outs(sql, members or [])
         report = f"Restored {backup}."
         if current.exists():
-            for suffix in ("-wal", "-shm", ""):
-                Path(f"{replaced}{suffix}").unlink(missing_ok=True)
-                if (old := Path(f"{current}{suffix}")).exists():
-                    old.replace(f"{replaced}{suffix}")
-            report += f" The old database is now {replaced}: delete it once all is well."
+            report += (
+                f" The old database is in {_set_aside(current)}: delete that once all is well."
+            )
         draft.replace(current)
     if members is None:
         return report + " Opt-outs made since the backup are lost: tell your servers."
     return report + " Opt-outs made since the backup still hold."
+
+
+def _set_aside(database: Path) -> Path:
+    """Into a new folder, so that a second restore cannot destroy what the first replaced."""
+    names = (database.with_name(f"replaced-{number}") for number in count(1))
+    aside = next(name for name in names if not name.exists())
+    aside.mkdir()
+    for suffix in ("-wal", "-shm", ""):
+        if (old := Path(f"{database}{suffix}")).exists():
+            old.replace(aside / old.name)
+    return aside
 
 
 def _members(path: Path) -> list[tuple[int, int, int, int]] | None:

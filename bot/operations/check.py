@@ -7,6 +7,7 @@ from contextlib import closing
 
 from bot.errors import ExitCode, StartupError
 from bot.features.choosing import DEFAULT_CORPUS
+from bot.reply import counted
 from bot.settings import Settings
 from bot.storage import folder
 from bot.storage.cipher import Cipher
@@ -27,7 +28,7 @@ def check(settings: Settings) -> Iterator[str]:
     path = settings.data_dir / folder.DATABASE_NAME
     with folder.locked(settings.data_dir), folder.explaining_faults(settings.data_dir):
         tempfile.TemporaryFile(dir=settings.data_dir).close()
-        stored = 0
+        stored = uploads = 0
         if path.exists():
             path.open("r+b").close()
             with closing(folder.open_copy(path)) as sql:
@@ -35,14 +36,19 @@ def check(settings: Settings) -> Iterator[str]:
                     folder.check_split(sql, settings)
                     folder.check_key(sql, settings.secret_key)
                     stored = scalar(sql, "SELECT total(message_count) FROM channels")
-    yield f"Data: {settings.data_dir} is writable and sound, with {stored:,.0f} messages."
+                    uploads = scalar(sql, "SELECT count(*) FROM corpora")
+    held = f"{counted(int(stored), 'learned message')} and {counted(uploads, 'upload')}"
+    yield f"Data: {settings.data_dir} is writable and sound, with {held}."
     yield (
-        "Key: set." if settings.secret_key else "Key: none yet. Starting adds one to .env, if any."
+        "Key: set."
+        if settings.secret_key
+        else "Key: none yet. If there is a .env file, the first start adds a key to it."
     )
     if not _TOKEN_SHAPE.fullmatch(settings.token):
+        fault = "is not three parts joined by dots" if settings.token else "is not set"
         raise StartupError(
             ExitCode.BAD_TOKEN,
-            "DISCORD_TOKEN is missing, or is not a bot token, which has three parts joined by "
-            "dots. Under Bot in the Developer Portal, press Reset Token, and put it in .env.",
+            f"DISCORD_TOKEN {fault}. Under Bot in the Developer Portal, press Reset Token, and "
+            "put the token in .env.",
         )
     yield "Token: well formed. Only Discord can say whether it, and the intent, are active."

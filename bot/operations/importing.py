@@ -10,19 +10,21 @@ from bot.features.upload import new_corpus_name
 from bot.learning.importing import import_file
 from bot.settings import MEGABYTE, Settings
 from bot.sources.models import largest_text
-from bot.storage.folder import NO_KEY_HELP, open_store
+from bot.storage.folder import open_store
 from corpora import Catalog
 
 
 async def import_corpus(settings: Settings, path: Path, guild_id: int, typed_name: str) -> str:
     name = new_corpus_name(typed_name, Catalog(settings.corpora_dir).names())
-    if not 0 < guild_id < 2**63 or not settings.split.serves(guild_id):
+    if not 0 < guild_id < 2**63:
+        raise StartupError(ExitCode.COMMAND_FAILED, f"{guild_id} is not the id of a server.")
+    if not settings.split.serves(guild_id):
         raise StartupError(
             ExitCode.COMMAND_FAILED, f"{guild_id} is not the id of a server in {settings.split}."
         )
     async with open_store(settings) as store:
         if not store.holds_text:
-            raise StartupError(ExitCode.WRONG_KEY, NO_KEY_HELP)
+            raise StartupError(ExitCode.WRONG_KEY, "Nothing was imported: that needs the key.")
         store.uploads.check_room(guild_id, name)
         guild, room = store.guilds.get(guild_id), largest_text(settings.memory_mb * MEGABYTE)
         with _opened(path) as file:
@@ -30,7 +32,8 @@ async def import_corpus(settings: Settings, path: Path, guild_id: int, typed_nam
             with tqdm.wrapattr(file, "read", total=size, disable=None, leave=False) as stream:
                 imported = import_file(cast(BinaryIO, stream), path.name, guild, room)
         await store.uploads.save(guild_id, name, imported.upload)
-    return f"Imported {name} for server {guild_id}: {imported.summary}."
+    verb = "Replaced" if name in guild.corpora else "Imported"
+    return f"{verb} {name} for server {guild_id}: {imported.summary}."
 
 
 def _opened(path: Path) -> BinaryIO:

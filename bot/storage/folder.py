@@ -24,6 +24,9 @@ NO_KEY_HELP = (
     "work. Make a key with `python -m bot key`, set it in the environment or in .env, and keep "
     "a copy."
 )
+_WRONG_KEY_REMEDY = (
+    "Set that key again, or point MARKOV_DATA_DIR at an empty folder to start afresh"
+)
 _DISK_FAULTS = tuple(f"SQLITE_{name}" for name in ("CANTOPEN", "READONLY", "FULL", "IOERR", "BUSY"))
 
 
@@ -96,7 +99,7 @@ def check_sound(sql: sqlite3.Connection) -> int:
     return schema_version(sql)
 
 
-def check_key(sql: sqlite3.Connection, key: str) -> None:
+def check_key(sql: sqlite3.Connection, key: str, remedy: str = _WRONG_KEY_REMEDY) -> None:
     cipher = Cipher(key) if key else None
     in_use = "SELECT 1 FROM channels WHERE learned_at IS NOT NULL UNION SELECT 1 FROM corpora"
     if not scalar(sql, in_use):
@@ -109,8 +112,7 @@ def check_key(sql: sqlite3.Connection, key: str) -> None:
         raise StartupError(
             ExitCode.WRONG_KEY,
             f"MARKOV_SECRET_KEY is {'not the key' if key else 'not set, but there is a key'} "
-            "that the stored text was encrypted with. Set that key again, or point "
-            "MARKOV_DATA_DIR at an empty folder to start afresh. Nothing was changed.",
+            f"that the stored text was encrypted with. {remedy}. Nothing was changed.",
         ) from None
 
 

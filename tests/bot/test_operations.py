@@ -42,9 +42,20 @@ async def test_a_bad_backup_changes_nothing(channel, settings, tmp_path):
     (tmp_path / "notes").write_text("not a database, but long enough to be taken for one")
     with pytest.raises(StartupError, match="exists already"):
         back_up(settings, tmp_path / "notes")
-    for name in ("notes", "missing"):
-        with pytest.raises(StartupError, match="not a usable backup"):
+    for name, complaint in ("notes", "not a usable backup"), ("missing", "no file"):
+        with pytest.raises(StartupError, match=complaint):
             restore(settings, tmp_path / name)
+
+
+async def test_a_second_restore_keeps_what_the_first_replaced(settings, tmp_path):
+    async with Channel().running(settings) as channel:
+        await channel.run("markov-admin learn")
+        back_up(settings, tmp_path / "backup")
+        channel.send("later")
+    for _ in range(2):
+        restore(settings, tmp_path / "backup")
+    async with channel.running(replace(settings, data_dir=settings.data_dir / "replaced-1")):
+        assert await channel.count("later") == 1
 
 
 async def test_a_changed_split_is_refused_until_data_and_opt_outs_are_adopted(settings, tmp_path):

@@ -28,3 +28,17 @@ def test_the_examples_in_docstrings(module):
     failed, attempted = doctest.testmod(import_module(module), extraglobs=names)
     assert attempted
     assert not failed
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda text: markov.generate(text, k=1, length=5),
+        lambda text: markov.compose(text, k=1),
+        lambda text: markov.restore(text, "h~llo"),
+        lambda text: markov.MessageIndex(text),
+    ],
+)
+def test_a_bare_str_is_told_what_to_pass(call):
+    with pytest.raises(TypeError, match="pass"):
+        call("hello world")

@@ -29,7 +29,7 @@ async def test_a_token_is_all_it_takes_to_answer_on_the_bundled_corpora(stage):
     assert invite["client_id"] == [str(stage.discord.bot.id)]
     assert invite["scope"] == ["bot applications.commands"]
     granted = {name for name, on in Permissions(int(invite["permissions"][0])) if on}
-    sending = {"send_messages", "send_messages_in_threads"}
+    sending = {"send_messages", "send_messages_in_threads", "embed_links", "attach_files"}
     assert granted == {"read_messages", "read_message_history", *sending}
 
 

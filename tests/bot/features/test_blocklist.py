@@ -29,6 +29,22 @@ async def test_repairs_and_echoes_obey_it(server):
     assert "blocked" in refusal(await server.ask("freq", kgram="cat", corpus="own"))
 
 
+async def test_a_gap_with_no_other_reading_is_bleeped(server):
+    await server.admin("block", word="people")
+    assert "`the American pe*ple`" in said(await server.ask("fix", text="the American pe~ple"))
+
+
+async def test_garble_does_not_cut_a_blocked_word_out_of_an_innocent_one(server):
+    await server.admin("block", word="ass")
+    for _ in range(5):
+        reply = said(await server.ask("garble", text="pass " * 12, rate=20))
+        assert "~ass " not in reply
+
+
+async def test_a_wildcard_is_not_taken_for_one(server):
+    assert "no wildcards" in refusal(await server.admin("block", word="spoil*"))
+
+
 async def test_chatter_obeys_it(server):
     await server.upload("the cat sat on the mat. the dog sat on the log. " * 5)
     await server.admin("use", corpus="own")

@@ -17,6 +17,13 @@ async def test_doubled_tildes_are_gaps_and_an_escaped_one_is_not(server):
     assert re.search(r"\n`he..o wor.. ~`", reply)
 
 
+async def test_an_alphabet_that_no_source_knows_gets_a_hint(server):
+    noisy = "Прив~т, как д~ла?"
+    assert "in that language" in refusal(await server.ask("fix", text=noisy))
+    await server.upload("привет, как дела? " * 5)
+    assert "`Привет, как дела?`" in said(await server.ask("fix", text=noisy, corpus="own"))
+
+
 async def test_no_gap_gets_a_hint(server):
     assert "Put a `~`" in refusal(await server.ask("fix", text="hello"))
 
