@@ -1,7 +1,6 @@
 """Makes chosen HTTP requests fail or crawl."""
 
 import asyncio
-import math
 import re
 from dataclasses import dataclass, field
 
@@ -15,7 +14,6 @@ class Fault:
     pattern: str
     times: float
     error: ApiError | None = None
-    seconds: float | None = None
     hits: int = 0
     released: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -39,9 +37,6 @@ class Faults:
         self, pattern: str = "^(POST|PATCH) /(webhooks|channels)/", times: int = 1
     ) -> Fault:
         return self.fail(pattern, status=400, code=200000, times=times)
-
-    def slow(self, pattern: str, seconds: float, *, times: float = math.inf) -> Fault:
-        return self._add(Fault(pattern, times, seconds=seconds))
 
     def hold(self, pattern: str, *, times: float = 1) -> Fault:
         """Keeps a finished reply back until `end`, so that it can go stale on the way."""

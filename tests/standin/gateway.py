@@ -99,11 +99,6 @@ class Gateway:
             self.sessions.clear()
         await asyncio.gather(*(each.socket.close(code=code) for each in self._connections))
 
-    def invalidate_sessions(self) -> None:
-        self.sessions.clear()
-        for connection in self._connections:
-            connection.send(Op.INVALIDATE_SESSION, False)
-
     async def serve(self, request: web.Request) -> web.WebSocketResponse:
         if self.turn_away:
             self.turn_away -= 1

@@ -1,9 +1,7 @@
 """What all API routes share: the record, the token check, faults and JSON replies."""
 
-import asyncio
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from time import perf_counter
@@ -60,8 +58,7 @@ class Rest:
             response = self._run(route, request)
         request.status = response.status
         if fault and not fault.error:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(fault.released.wait(), fault.seconds)
+            await fault.released.wait()
         return response
 
     def _run(self, route: Callable[[Request], object], request: Request) -> web.Response:
