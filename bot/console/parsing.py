@@ -13,6 +13,7 @@ from corpora import nearest_name
 
 YOU = Member(1, "you")
 
+_HELP = "markov help"
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _KINDS = {
     int: "a whole number",
@@ -27,9 +28,10 @@ def parse(line: str) -> tuple[Command, dict[str, Any]]:
         if match := re.match("/" + r"\s+".join(command.path.split()) + r"(\s+|$)", line, re.I):
             return command, _values(command, line[match.end() :])
     paths = {command.path.replace(" ", "-"): command.path for command in COMMANDS}
+    # A bare group is no nearer to one of its commands than to another.
+    paths |= {command.path.split()[0]: _HELP for command in COMMANDS}
     nearest = nearest_name(" ".join(word for word in line[:100].split() if ":" not in word), paths)
-    guess = paths[nearest] if nearest and " " in line else "markov help"
-    raise RefusalError("There is no such command. Try `/{}`.", guess)
+    raise RefusalError("There is no such command. Try `/{}`.", paths[nearest] if nearest else _HELP)
 
 
 def _values(command: Command, typed: str) -> dict[str, Any]:

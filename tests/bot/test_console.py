@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -58,6 +59,12 @@ def test_mistakes_say_what_would_work():
     )
     for advice in ("Try /markov generate", "from 0 to 20", "options are: k, length", "kgram:th"):
         assert advice in output
+
+
+def test_a_command_without_its_group_is_named_and_a_bare_group_gets_help():
+    output = console("/generate", "/learn", "/markov", "/markov-admin")
+    advised = ["markov generate", "markov-admin learn", "markov help", "markov help"]
+    assert re.findall(r"Try /(.*)\.", output) == advised
 
 
 def test_a_corpus_cannot_drive_the_terminal():
