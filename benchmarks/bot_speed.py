@@ -5,7 +5,6 @@ python -m benchmarks.bot_speed CHAT.tsv [--sizes 100000 1000000]
 
 import argparse
 import asyncio
-import gc
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
@@ -176,7 +175,6 @@ async def main() -> None:
     parser.add_argument("chat", type=Path, help="lines of speaker<TAB>text")
     parser.add_argument("--sizes", type=int, nargs="+", default=[100_000, 1_000_000])
     arguments = parser.parse_args()
-    gc.disable()  # A pause in this process would be booked to the bot.
     columns = []
     for size in arguments.sizes:
         async with StandIn() as discord:

@@ -1,6 +1,7 @@
 """What the benchmarks of the running bot share: chat to feed it, and a way to start it."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager
 from itertools import count
@@ -28,6 +29,7 @@ def chat_lines(path: Path) -> Iterator[tuple[str, str]]:
 
 @asynccontextmanager
 async def warm_bot(discord: StandIn, **settings: str) -> AsyncIterator[BotProcess]:
+    gc.disable()  # A pause in this process would be booked to the bot.
     async with BotProcess(discord, env={"MARKOV_SECRET_KEY": new_key(), **settings}) as bot:
         await bot.start()
         await wait_until_warm(bot)

@@ -9,7 +9,7 @@ from benchmarks import textbook
 from markov import Source, restore
 from markov.gaps import GAP, garble
 
-GAPS = 2500
+_GAPS = 2500
 _BLOCK = 5000
 _WINDOW = 80
 _SPACING = 9
@@ -35,9 +35,9 @@ def hold_out(text: str) -> tuple[str, list[str]]:
     return "".join(blocks), windows
 
 
-def cases(texts: Sequence[str], rate: float | None, gaps: int = GAPS) -> list[Case]:
-    """Texts with that many gaps in all: at random, or evenly spaced if `rate` is None."""
-    rng, found = Random(0), []
+def cases(texts: Sequence[str], rate: float | None) -> list[Case]:
+    """Texts with enough gaps for one cell: at random, or evenly spaced if `rate` is None."""
+    rng, found, gaps = Random(0), [], _GAPS
     for text in cycle([text for text in texts if GAP not in text]):
         if gaps <= 0:
             break

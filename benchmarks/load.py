@@ -5,7 +5,6 @@ python -m benchmarks.load CHAT.tsv [--seconds 600] [--messages 500] [--commands 
 
 import argparse
 import asyncio
-import gc
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -120,7 +119,6 @@ async def main() -> None:
     parser.add_argument("--commands", type=float, default=20, help="a second")
     parser.add_argument("--memory-mb", default="512")
     arguments = parser.parse_args()
-    gc.disable()  # A pause in this process would be booked to the bot.
     async with StandIn() as discord:
         crowd = Crowd(discord, chat_lines(arguments.chat), arguments.servers)
         async with warm_bot(discord, MARKOV_MEMORY_MB=arguments.memory_mb) as bot:

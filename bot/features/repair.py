@@ -42,7 +42,7 @@ def repair(desk: Desk, choices: Sequence[Choice], noisy: str, k: int | None) -> 
         choices[0].require_text(desk.sources[0])
     _require_alphabet(desk, choices, noisy)
     try:
-        # An option cannot hold a line break, so a text without any is missing none.
+        # Members mostly type on one line, so a text with no line break is missing none.
         result = restore(desk.sources, noisy, k=k, line_breaks="\n" in noisy)
     except ValueError:
         raise RefusalError("{} has nothing to fill a gap with.", choices[0].label) from None

@@ -19,7 +19,7 @@ from bot.storage.store import Store
 log = logging.getLogger(__name__)
 
 DATABASE_NAME = "markov.sqlite3"
-NO_KEY_HELP = (
+_NO_KEY_HELP = (
     "There is no MARKOV_SECRET_KEY, so nothing can be learned or uploaded; the bundled corpora "
     "work. Make a key with `python -m bot key`, set it in the environment or in .env, and keep "
     "a copy."
@@ -161,6 +161,6 @@ def _settle(sql: sqlite3.Connection, settings: Settings) -> str:
     if key:
         set_meta(sql, "key_check", Cipher(key).seal("", 0))
     else:
-        log.warning(NO_KEY_HELP)
+        log.warning(_NO_KEY_HELP)
     set_meta(sql, "split", str(settings.split))
     return key
