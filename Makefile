@@ -30,7 +30,7 @@ bench: .venv/.has-bench
 	$(BIN)/python -m benchmarks.speed $(TEXT)
 
 docs: .venv/.has-bot
-	$(BIN)/python -m bot.features.reference > docs/commands.md
+	$(BIN)/python -m bot.operations.reference > docs/commands.md
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: try make PYTHON=python3.11")'

@@ -15,7 +15,7 @@ import corpora
 from benchmarks.gap_trials import Guess, cases, guesses, hold_out, percent_right, textbook_scores
 from benchmarks.tables import print_table
 from markov import MessageIndex, TextIndex, restore
-from markov.gaps import garble
+from markov.repair.gaps import garble
 
 RATES = {"Spaced": None, "10%": 0.1, "30%": 0.3}
 SMALL_SOURCES = (10_000, 100_000)

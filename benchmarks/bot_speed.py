@@ -22,7 +22,7 @@ from benchmarks.chat_world import (
     warm_bot,
 )
 from benchmarks.tables import print_table
-from markov.gaps import garble
+from markov.repair.gaps import garble
 from tests.standin import BotProcess, Channel, Interaction, StandIn, Upload, User
 
 _REPEATS = 41

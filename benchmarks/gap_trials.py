@@ -7,7 +7,7 @@ from statistics import fmean
 
 from benchmarks import textbook
 from markov import Source, restore
-from markov.gaps import GAP, garble
+from markov.repair.gaps import GAP, garble
 
 _GAPS = 2500
 _BLOCK = 5000

@@ -17,7 +17,7 @@ import psutil
 
 from benchmarks.chat_world import LONG_WAIT, chat_lines, megabytes, warm_bot
 from benchmarks.tables import print_table
-from markov.gaps import garble
+from markov.repair.gaps import garble
 from tests.standin import Channel, Interaction, StandIn, User
 
 _DEADLINE = 3

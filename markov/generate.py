@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterator
 from random import Random
 
-from markov.chain import Chain
-from markov.index import TextIndex
+from markov.index.text import TextIndex
+from markov.sampling.chain import Chain
+from markov.sampling.successors import SuccessorTable
 from markov.source import Source, opening, require_source
-from markov.successors import SuccessorTable
 
 _PIECE_LENGTH = 1 << 16
 

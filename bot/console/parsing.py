@@ -7,8 +7,8 @@ from typing import Any
 
 from bot.chat import Member
 from bot.errors import RefusalError
-from bot.features.command import Attachment, Command, Option
-from bot.features.registry import COMMANDS
+from bot.framework.command import Attachment, Command, Option
+from bot.registry import COMMANDS
 from corpora import nearest_name
 
 YOU = Member(1, "you")

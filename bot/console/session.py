@@ -5,16 +5,16 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from itertools import count
 
+from bot.app import App
 from bot.chat import NEWEST, Member, Message, Place
+from bot.commands.admin.chatter import Chatter, answer
 from bot.console.parsing import YOU, parse
 from bot.errors import RefusalError
-from bot.features.app import App
-from bot.features.chatter import Chatter, answer
-from bot.features.command import Request, explained
-from bot.features.registry import ACTIONS
+from bot.framework.command import Request, explained
+from bot.models.workers import Workers
+from bot.registry import ACTIONS
 from bot.reply import Reply, notice
 from bot.settings import Settings
-from bot.sources.workers import Workers
 from bot.storage.store import Store
 
 MENTION = "@markov"

@@ -7,17 +7,17 @@ from typing import Any
 
 import discord
 
+from bot.app import App
+from bot.commands.admin import learn
+from bot.commands.admin.chatter import Chatter, answer
 from bot.errors import log_unexpected
-from bot.features import learn
-from bot.features.app import App
-from bot.features.chatter import Chatter, answer
-from bot.features.command import Request
+from bot.framework.command import Request
 from bot.gateway.channels import DiscordChat
 from bot.gateway.commands import Commands
-from bot.gateway.sight import Sight
 from bot.gateway.translating import member_of, message_of, place_of
+from bot.learning.visibility import VisibilityTracker
+from bot.models.workers import Workers
 from bot.settings import Settings, Split
-from bot.sources.workers import Workers
 from bot.storage.database import StorageError
 from bot.storage.erasure import erase_guild
 from bot.storage.folder import claim_for_application
@@ -50,7 +50,7 @@ class MarkovClient(discord.AutoShardedClient):
         )
         self._chat = DiscordChat(self)
         self.app = App(settings, store, self._chat, Workers())
-        self._sight = Sight(self.app)
+        self._sight = VisibilityTracker(self.app)
         self.tree = Commands(self, self.app)
         self._chatter = Chatter()
         self._cached_at_disconnect: dict[int, list[discord.Guild]] = {}

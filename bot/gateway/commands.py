@@ -9,14 +9,14 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.app import App
 from bot.chat import Member
 from bot.errors import log_unexpected
-from bot.features.app import App
-from bot.features.command import Attachment, Command, Option, Request
-from bot.features.registry import ACTIONS, ADMIN, COMMANDS, GROUPS, MESSAGE_COMMAND
+from bot.framework.command import Attachment, Command, Option, Request
 from bot.gateway.rendering import BUTTON_PREFIX, text_of
 from bot.gateway.responding import Responder
 from bot.gateway.translating import member_of, place_of, value_of
+from bot.registry import ACTIONS, ADMIN, COMMANDS, GROUPS, MESSAGE_COMMAND
 from bot.reply import Reply, notice
 
 _DISCORD_TYPES: dict[type, type] = {Member: discord.User, Attachment: discord.Attachment}

@@ -10,10 +10,10 @@ import discord
 from discord.backoff import ExponentialBackoff
 
 from bot.errors import ExitCode, StartupError
-from bot.features.warming import warm_defaults
 from bot.gateway.client import MarkovClient
 from bot.gateway.logs import shorten_network_faults
 from bot.gateway.responding import NETWORK_FAULTS, describe
+from bot.models.warming import warm_defaults
 from bot.settings import Settings
 from bot.storage.database import StorageError
 from bot.storage.folder import open_store

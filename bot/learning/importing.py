@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from bot.chat import Message
-from bot.learning.sieve import Sieve, Verdict
+from bot.learning.filter import MessageFilter, Verdict
 from bot.reply import counted
 from bot.storage.guilds import GuildSettings
 from bot.storage.uploads import Upload
@@ -32,11 +32,11 @@ def import_file(
             raise too_large
         return Imported(Upload({None: content}, is_chat=False), counted(len(content), "character"))
 
-    sieve, tally, characters = Sieve(), Counter[Verdict](), 0
+    message_filter, tally, characters = MessageFilter(), Counter[Verdict](), 0
     lines: defaultdict[int | None, list[str]] = defaultdict(list)
     for author_id, raw in content:
         # Id 0 is older than any opt-out, so a member who ever opted out stays out.
-        verdict, text = sieve.judge(Message(0, author_id or 0, raw), guild, 0)
+        verdict, text = message_filter.judge(Message(0, author_id or 0, raw), guild, 0)
         tally[verdict] += 1
         if verdict is Verdict.LEARNED:
             lines[author_id].append(text + "\n")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from bot.chat import Message, Place
 from bot.learning.cleaning import clean
-from bot.learning.sieve import Sieve, Verdict
+from bot.learning.filter import MessageFilter, Verdict
 from bot.storage.erasure import erase_channel, erase_thread
 from bot.storage.messages import Change
 from bot.storage.store import Store
@@ -17,7 +17,7 @@ Overtaken = dict[int, Message | None]
 class Listener:
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._sieve = Sieve()
+        self._filter = MessageFilter()
         self._watches: list[tuple[int, Overtaken]] = []
 
     @contextmanager
@@ -34,7 +34,7 @@ class Listener:
         guild = self._store.guilds.get(place.guild_id)
         if guild.channel(place.channel_id).learning:
             self._overtake(place.id, {message.id: message})
-            verdict, text = self._sieve.judge(message, guild, place.channel_id)
+            verdict, text = self._filter.judge(message, guild, place.channel_id)
             if verdict is Verdict.LEARNED:
                 self._store.messages.record([Change(message.id, text, place, message.author_id)])
 

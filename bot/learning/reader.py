@@ -7,8 +7,8 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 
 from bot.chat import NEWEST, Chat, Place, PlaceGoneError, UnreadableError
+from bot.learning.filter import MessageFilter, Verdict
 from bot.learning.listener import Listener
-from bot.learning.sieve import Sieve, Verdict
 from bot.storage.database import StorageError
 from bot.storage.messages import Change
 from bot.storage.reads import Page, Read
@@ -33,12 +33,14 @@ class Reader:
         guild_id, channel_id = read.report_to.guild_id, read.report_to.channel_id
         found = await self._chat.places(guild_id, channel_id)
         cursors = await self._store.reads.cursors(guild_id, channel_id, found)
-        sieve = Sieve()
+        message_filter = MessageFilter()
         for place_id in sorted(found, key=lambda each: (each != channel_id, -found[each])):
             place, before = Place(guild_id, channel_id, place_id), cursors.get(place_id, 0)
             async with self._erasing_if_gone(place):
                 while before and (room := self.room(read)):
-                    page, tally = await self._fetch(place, before, sieve, add_after=0, most=room)
+                    page, tally = await self._fetch(
+                        place, before, message_filter, add_after=0, most=room
+                    )
                     await self._store.reads.store_learned(page, read.tally + tally)
                     read.tally.update(tally)
                     before = page.low
@@ -68,7 +70,7 @@ class Reader:
                 place, before = due
                 async with self._erasing_if_gone(place):
                     newest = await self._store.reads.newest_stored(place.id, before)
-                    low = newest and await self._sweep(place, newest + 1, Sieve(), NEWEST)
+                    low = newest and await self._sweep(place, newest + 1, MessageFilter(), NEWEST)
                     await self._store.reads.set_recheck(place.id, low or None)
 
     async def _fill_gap(self, guild_id: int, channel_id: int, gap_after: int) -> None:
@@ -76,7 +78,7 @@ class Reader:
         known = await self._store.reads.cursors(guild_id, channel_id, found)
         learning = self._store.guilds.get(guild_id).channel(channel_id).learning
         liveliest = sorted(found, key=found.__getitem__)[-_RECENT_PAGES:]
-        sieve = Sieve()
+        message_filter = MessageFilter()
         for place_id in known:
             place = Place(guild_id, channel_id, place_id)
             async with self._erasing_if_gone(place):
@@ -87,20 +89,28 @@ class Reader:
                 for _ in range(self._cap // 100 + 1 if learning else 0):
                     if min(before, found[place_id]) <= gap_after:
                         break
-                    before = await self._sweep(place, before, sieve, gap_after)
+                    before = await self._sweep(place, before, message_filter, gap_after)
                 for _ in range(_RECENT_PAGES if place_id in (channel_id, *liveliest) else 0):
                     if newest := await self._store.reads.newest_stored(place_id, before):
-                        before = await self._sweep(place, newest + 1, sieve, NEWEST)
+                        before = await self._sweep(place, newest + 1, message_filter, NEWEST)
         if self._chat.reads_content:
             await self._store.reads.close_gap(channel_id)
 
-    async def _sweep(self, place: Place, before: int, sieve: Sieve, add_after: int) -> int:
-        page, _ = await self._fetch(place, before, sieve, add_after=add_after)
+    async def _sweep(
+        self, place: Place, before: int, message_filter: MessageFilter, add_after: int
+    ) -> int:
+        page, _ = await self._fetch(place, before, message_filter, add_after=add_after)
         await self._store.reads.store(page)
         return page.low
 
     async def _fetch(
-        self, place: Place, before: int, sieve: Sieve, *, add_after: int, most: int | None = None
+        self,
+        place: Place,
+        before: int,
+        message_filter: MessageFilter,
+        *,
+        add_after: int,
+        most: int | None = None,
     ) -> tuple[Page, Counter[str]]:
         """A page as it stands now. Queue it for storage before awaiting anything else."""
         with self._listener.watching(place.id) as overtaken:
@@ -113,7 +123,7 @@ class Reader:
                 break
             low = listed.id
             if message := overtaken.get(listed.id, listed):
-                verdict, text = sieve.judge(message, guild, place.channel_id)
+                verdict, text = message_filter.judge(message, guild, place.channel_id)
                 tally[verdict] += 1
                 if verdict is not Verdict.WITHHELD:
                     is_new = verdict is Verdict.LEARNED and message.id > add_after

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import closing
 
 from bot.errors import ExitCode, StartupError
-from bot.features.choosing import DEFAULT_CORPUS
+from bot.framework.sources import DEFAULT_CORPUS
 from bot.reply import counted
 from bot.settings import Settings
 from bot.storage import folder

@@ -5,11 +5,11 @@ from typing import BinaryIO, cast
 
 from tqdm import tqdm
 
+from bot.commands.admin.upload import new_corpus_name
 from bot.errors import ExitCode, StartupError
-from bot.features.upload import new_corpus_name
 from bot.learning.importing import import_file
+from bot.models.cache import largest_text
 from bot.settings import MEGABYTE, Settings
-from bot.sources.models import largest_text
 from bot.storage.folder import open_store
 from corpora import Catalog
 

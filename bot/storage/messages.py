@@ -51,18 +51,20 @@ class MessageStore:
         self._batch: list[Change] = []
         self._outcome: asyncio.Future[list[Effect]] | None = None
         # Edits and deletions stay here until committed: to lose one would be a leak.
-        self._owed: dict[int, Change] = {}
+        self._uncommitted_erasures: dict[int, Change] = {}
         self.on_effects: Callable[[Sequence[Effect]], None] = lambda _: None
 
     def record(self, changes: Sequence[Change]) -> asyncio.Future[list[Effect]]:
         """Store live changes soon, in order with all other transactions."""
         if self._outcome is None or not self._database.waits_last(self._outcome):
-            batch = self._batch = list(self._owed.values())
+            batch = self._batch = list(self._uncommitted_erasures.values())
             self._outcome = self.transact(lambda _: batch)
             # A failure is logged and what it owes is retried, so nobody need await this.
             self._outcome.add_done_callback(lambda done: done.cancelled() or done.exception())
         self._batch += changes
-        self._owed |= {change.id: change for change in changes if change.place is None}
+        self._uncommitted_erasures |= {
+            change.id: change for change in changes if change.place is None
+        }
         return self._outcome
 
     def transact(
@@ -77,8 +79,8 @@ class MessageStore:
 
         def committed(effects: list[Effect]) -> None:
             for change in changes:
-                if self._owed.get(change.id) is change:
-                    del self._owed[change.id]
+                if self._uncommitted_erasures.get(change.id) is change:
+                    del self._uncommitted_erasures[change.id]
             self.on_effects(effects)
 
         return self._database.run(
@@ -88,7 +90,7 @@ class MessageStore:
     async def settled(self) -> None:
         """Wait until every edit and deletion seen so far has taken effect, or else raise."""
         await self._database.settled()
-        if self._owed:
+        if self._uncommitted_erasures:
             await asyncio.shield(self.record([]))
 
     async def count(self, channel_id: int) -> int:

@@ -3,14 +3,14 @@
 from contextlib import asynccontextmanager
 from itertools import count
 
+from bot.app import App
 from bot.chat import Member, Message, Place
 from bot.console.rendering import render
 from bot.console.session import ConsoleChat
-from bot.features.app import App
-from bot.features.command import Request
-from bot.features.registry import ACTIONS, COMMANDS
-from bot.sources.keys import History
-from bot.sources.workers import Workers
+from bot.framework.command import Request
+from bot.models.keys import History
+from bot.models.workers import Workers
+from bot.registry import ACTIONS, COMMANDS
 from bot.storage.folder import open_store
 
 HERE = Place(1, 1, 1)

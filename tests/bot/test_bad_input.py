@@ -8,13 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.app import App
 from bot.chat import Member
-from bot.features.app import App
-from bot.features.command import Attachment
-from bot.features.registry import COMMANDS, MESSAGE_COMMAND
+from bot.framework.command import Attachment
 from bot.gateway.rendering import render
+from bot.models.workers import Workers
+from bot.registry import COMMANDS, MESSAGE_COMMAND
 from bot.settings import Settings
-from bot.sources.workers import Workers
 from bot.storage.store import Store
 from tests.bot.harness import Channel
 

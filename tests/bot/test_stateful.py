@@ -10,8 +10,8 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
+from bot.models.keys import Shared
 from bot.settings import Settings
-from bot.sources.keys import Shared
 from bot.storage.cipher import new_key
 from tests.bot.harness import HERE, Channel
 
@@ -85,7 +85,7 @@ class ChannelLife(RuleBasedStateMachine):
             catalog = self.channel.app.catalog
             for name in ("macbeth", "the-tempest"):
                 key = Shared(name, catalog.version(name))
-                await self.channel.app.consultant.ask(0, None, [key], lambda desk: None)
+                await self.channel.app.consultant.ask(0, None, [key], lambda snapshot: None)
 
         self.runner.run(crowd_out())
 

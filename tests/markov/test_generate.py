@@ -7,9 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from markov import MessageIndex, TextIndex, generate, successors
-from markov.chain import Chain
-from markov.successors import SuccessorTable
+from markov import MessageIndex, TextIndex, generate
+from markov.sampling import successors
+from markov.sampling.chain import Chain
+from markov.sampling.successors import SuccessorTable
 
 DNA = "gagggagaggcgagaaa"
 texts = st.text("ab😀 \n", min_size=1, max_size=60)

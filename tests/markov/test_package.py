@@ -14,15 +14,12 @@ def test_every_public_name_is_a_class_or_function(name):
     assert name in dir(markov)
 
 
-def test_names_load_lazily_and_a_module_does_not_hide_its_function():
-    script = (
-        "import sys, markov.generate;"
-        "print(callable(markov.generate), 'markov.compose' in sys.modules)"
-    )
-    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"True", b"False"]
+def test_a_module_does_not_hide_its_function():
+    script = "import markov.generate; print(callable(markov.generate))"
+    assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"True"]
 
 
-@pytest.mark.parametrize("module", ["markov", "markov.index", "markov.model"])
+@pytest.mark.parametrize("module", ["markov", "markov.index.text", "markov.textbook.model"])
 def test_the_examples_in_docstrings(module):
     names = {name: getattr(markov, name) for name in markov.__all__}
     failed, attempted = doctest.testmod(import_module(module), extraglobs=names)

@@ -6,9 +6,9 @@ import re
 import discord
 import pytest
 
-from bot.features.registry import COMMANDS
 from bot.gateway.client import PERMISSIONS
 from bot.gateway.responding import Responder
+from bot.registry import COMMANDS
 from tests.bot.simulated import answer, refusal, said
 
 

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.features import learn
-from bot.features.command import Attachment
+from bot.commands.admin import learn
+from bot.framework.command import Attachment
 from bot.storage.database import StorageError
 from tests.bot.harness import Channel
 

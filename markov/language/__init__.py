@@ -1,0 +1,1 @@
+"""Probabilities of text, including text that a source never held."""

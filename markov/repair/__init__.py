@@ -1,0 +1,1 @@
+"""Filling in the gaps of a noisy text."""

@@ -1,0 +1,1 @@
+"""Drawing characters from the exact model of one order."""

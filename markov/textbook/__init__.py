@@ -1,0 +1,1 @@
+"""The model and the repair rule as Princeton's COS 126 sets them."""

@@ -1,0 +1,1 @@
+"""Text for people to read: drafts, and choosing among them."""
