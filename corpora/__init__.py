@@ -4,6 +4,7 @@ from corpora.catalog import Catalog
 from corpora.errors import CorpusError
 from corpora.exports import read_corpus
 from corpora.names import nearest_name, normalize_name
+from corpora.normalization import normalize_text
 from corpora.text import MAX_FILE_BYTES, read_text
 
 __all__ = [
@@ -12,6 +13,7 @@ __all__ = [
     "CorpusError",
     "nearest_name",
     "normalize_name",
+    "normalize_text",
     "read_corpus",
     "read_text",
 ]

@@ -3,10 +3,12 @@
 import unicodedata
 from collections.abc import Iterable
 
+from corpora.normalization import normalize
+
 
 def normalize_name(text: str) -> str:
     """The one spelling of a name: `King_Lear!` is `king-lear`. Empty if nothing is left."""
-    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
+    folded = normalize("NFKC", normalize("NFKC", text).casefold())
     words = folded.replace("_", " ").replace("-", " ").split()
     return "-".join(filter(None, map(_letters_and_digits, words)))
 
@@ -30,4 +32,4 @@ def _letters_and_digits(word: str) -> str:
         on_letter = character.isalpha() or (on_letter and is_mark)
         if on_letter or character.isdigit():
             kept += character
-    return unicodedata.normalize("NFC", kept)
+    return normalize("NFC", kept)

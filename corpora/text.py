@@ -1,8 +1,7 @@
 """The one reader that turns a file's bytes into text."""
 
-import unicodedata
-
 from corpora.errors import CorpusError
+from corpora.normalization import normalize_text
 
 MAX_FILE_BYTES = 250_000_000
 
@@ -48,10 +47,6 @@ def read_text(data: bytes, name: str) -> str:
 def check_size(data: bytes, name: str) -> None:
     if len(data) > MAX_FILE_BYTES:
         raise CorpusError(f"{name} is over {MAX_FILE_BYTES // 10**6} MB. Split it into parts.")
-
-
-def normalize_text(text: str) -> str:
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n").replace("\r", "\n"))
 
 
 def _decode(data: bytes, name: str) -> str:

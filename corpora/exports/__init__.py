@@ -8,7 +8,8 @@ from typing import BinaryIO
 from corpora.errors import CorpusError
 from corpora.exports.discord_csv import find_header, read_csv_export
 from corpora.exports.message import ExportedMessage
-from corpora.text import MAX_FILE_BYTES, check_size, normalize_text, read_text
+from corpora.normalization import normalize_text
+from corpora.text import MAX_FILE_BYTES, check_size, read_text
 
 __all__ = ["ExportedMessage", "read_corpus", "read_file"]
 
