@@ -1,4 +1,4 @@
-"""Output for the command line: exact through a pipe, harmless and lively on a terminal."""
+"""Output for the command line: exact through a pipe, and safe to show on a terminal."""
 
 import io
 import sys
@@ -8,16 +8,24 @@ from typing import TextIO
 
 _QUIET_SECONDS = 0.5
 
-_VISIBLE_CONTROLS = {
+_BIDIRECTIONAL_CONTROLS = [0x61C, 0x200E, 0x200F, *range(0x202A, 0x202F), *range(0x2066, 0x206A)]
+_SYMBOLS = {
     **{code: 0x2400 + code for code in range(0x20) if chr(code) not in "\n\t"},
     0x7F: ord("␡"),
-    **dict.fromkeys(range(0x80, 0xA0), 0xFFFD),
+    **dict.fromkeys([*range(0x80, 0xA0), *_BIDIRECTIONAL_CONTROLS], 0xFFFD),
 }
 
 
-def harmless(text: str) -> str:
-    """`text` with a visible symbol for each control character that a terminal would obey."""
-    return text.translate(_VISIBLE_CONTROLS)
+def show_controls(text: str) -> str:
+    """`text` with a symbol for each character that could recolour, reorder or move a display.
+
+    Tabs and line breaks stay.
+    """
+    return text.translate(_SYMBOLS)
+
+
+def complain(message: str) -> None:
+    print("markov:", show_controls(message).replace("\n", " "), file=sys.stderr)
 
 
 class Output:
@@ -34,7 +42,7 @@ class Output:
         self._progress: _ProgressLine | None = None
 
     def start_progress(self) -> None:
-        if is_terminal(sys.stderr):
+        if is_terminal(sys.stderr) and not self._progress:
             self._progress = _ProgressLine(self)
 
     def stop_progress(self) -> None:
@@ -45,8 +53,12 @@ class Output:
     def write(self, text: str) -> None:
         if self._on_terminal:
             self.stop_progress()
-            text = harmless(text)
+            text = show_controls(text)
         sys.stdout.write(text)
+
+    def write_line(self, text: str) -> None:
+        """On a terminal, line breaks inside `text` become symbols, so that it stays one line."""
+        self.write((text.replace("\n", "␊") if self._on_terminal else text) + "\n")
 
 
 def is_terminal(stream: TextIO | None) -> bool:

@@ -1,31 +1,16 @@
 import os
 import subprocess
-import sys
 from random import Random
 
 import pytest
 
 from markov import TextIndex, generate
+from tests.markov.cli.running import COMMAND, output_of, run
 
-COMMAND = [sys.executable, "-m", "markov"]
 DNA = "gagggagaggcgagaaa"
 NOISY = "it w~s th~ bes~ of tim~s, i~ was ~he wo~st of~times."
 
 needs_terminal = pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
-
-
-def run(*arguments, text="", **environment):
-    data = text.encode() if isinstance(text, str) else text
-    done = subprocess.run(
-        [*COMMAND, *arguments], input=data, capture_output=True, env=os.environ | environment
-    )
-    return done.returncode, done.stdout.decode(), done.stderr.decode()
-
-
-def output_of(*arguments, **options):
-    code, output, errors = run(*arguments, **options)
-    assert (code, errors) == (0, "")
-    return output
 
 
 @pytest.fixture
@@ -80,6 +65,16 @@ def test_table_reads_a_file_or_a_name_from_the_extra_folder(tmp_path):
     assert output_of("table", "1", "--corpus=fruit", MARKOV_CORPORA_DIR=str(tmp_path)) == expected
 
 
+def test_corpora_lists_bundled_and_extra_names(tmp_path):
+    (tmp_path / "fruit.txt").write_text("banana")
+    names = output_of("corpora", MARKOV_CORPORA_DIR=str(tmp_path)).splitlines()
+    assert {"fruit", "hamlet", "shakespeare"} <= set(names)
+
+
+def test_help_lists_every_command():
+    assert all(f"    {name} " in output_of("--help") for name in ("generate", "table", "corpora"))
+
+
 def test_piped_output_is_exact_utf8_whatever_the_locale():
     text = "the cat 猫 is \x1b[1m😀\n"
     assert output_of("generate", "4", "19", text=text, PYTHONIOENCODING="cp1252") == text + "\n"
@@ -122,6 +117,14 @@ def test_control_characters_do_not_reach_a_terminal(terminal):
     text = b"ab\x1b[2J" + b" and a long line of ordinary words" * 20
     subprocess.run([*COMMAND, "generate", "4", "6"], input=text, stdout=device, check=True)
     assert read_until(screen, b"\n").strip() == "ab␛[2J"
+
+
+@needs_terminal
+def test_table_keeps_a_kgram_to_one_line_only_on_a_terminal(terminal):
+    screen, device = terminal
+    subprocess.run([*COMMAND, "table", "1"], input=b"a\n", stdout=device, check=True)
+    assert read_until(screen, "␊ 1".encode()).splitlines() == ["␊: a 1", "a: ␊ 1"]
+    assert output_of("table", "1", text="a\n") == "\n: a 1\na: \n 1\n"
 
 
 @needs_terminal
