@@ -6,11 +6,13 @@ from corpora.exports import read_corpus
 from corpora.names import nearest_name, normalize_name
 from corpora.normalization import normalize_text
 from corpora.text import MAX_FILE_BYTES, read_text
+from corpora.words import english_trigrams_path
 
 __all__ = [
     "MAX_FILE_BYTES",
     "Catalog",
     "CorpusError",
+    "english_trigrams_path",
     "nearest_name",
     "normalize_name",
     "normalize_text",
