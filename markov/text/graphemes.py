@@ -22,13 +22,16 @@ _HANGUL_TAIL = "\u11a8-\u11ff\ud7cb-\ud7fb"
 _HANGUL_SYLLABLE = "\uac00-\ud7a3"
 # Nothing below this joins another character, apart from CR and LF.
 _FIRST_MARK = "\u0300"
+# All but Latin, Greek and Cyrillic letters, punctuation, kana, Han, Hangul syllables, private use.
+_MAY_JOIN = re.compile(
+    "[^\0-\x0c\x0e-\u02ff\u0370-\u0482\u1e00-\u1fff\u2010-\u206f\u3000-\u3029\u3041-\u3096"
+    "\u30a0-\u9fff\uac00-\ud7a3\ue000-\uf8ff\uff01-\uff9d]"
+)
 
 
 def characters(text: str) -> list[str]:
     """The text in pieces that must stay whole: an emoji, a flag, a letter with its marks."""
-    if text.isascii() and "\r" not in text:
-        return list(text)
-    return _character().findall(text)
+    return _character().findall(text) if _MAY_JOIN.search(text) else list(text)
 
 
 def is_character_boundary(text: str, position: int) -> bool:

@@ -7,8 +7,9 @@ from itertools import accumulate
 from random import Random
 from typing import NamedTuple
 
-from markov.blocklist import UNSPACED_SCRIPTS, Blocklist
+from markov.blocklist import Blocklist
 from markov.source import BOUNDARY, Source, longest_known
+from markov.text.segmenting import UNSPACED_SCRIPTS
 
 # One of two blended sources hands over once it has written this much more than the other.
 _TURN_LEAD = 20

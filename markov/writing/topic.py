@@ -3,8 +3,9 @@
 import re
 from random import Random
 
-from markov.blocklist import UNSPACED_SCRIPTS, Blocklist
+from markov.blocklist import Blocklist
 from markov.source import Source
+from markov.text.segmenting import UNSPACED_SCRIPTS
 from markov.writing.quality import ends_sentence, is_balanced
 
 _WORD = re.compile(

@@ -19,7 +19,9 @@ def test_a_module_does_not_hide_its_function():
     assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"True"]
 
 
-@pytest.mark.parametrize("module", ["markov", "markov.index.text", "markov.textbook.model"])
+@pytest.mark.parametrize(
+    "module", ["markov", "markov.blocklist", "markov.index.text", "markov.textbook.model"]
+)
 def test_the_examples_in_docstrings(module):
     names = {name: getattr(markov, name) for name in markov.__all__}
     failed, attempted = doctest.testmod(import_module(module), extraglobs=names)

@@ -80,25 +80,6 @@ def test_a_source_with_nothing_allowed_is_refused():
         compose(TextIndex("猫"), k=3, length=10, blocklist=Blocklist(["猫"]))
 
 
-@pytest.mark.parametrize(
-    ("word", "text", "found"),
-    [
-        ("ass", "a class act, assuredly", False),
-        ("ass", "you ASS!", True),
-        ("ass", "_ass_", True),
-        ("straße", "STRASSE", True),
-        ("кот", "Кот спит", True),
-        ("кот", "котлета", False),
-        ("bad word", "Bad\nword", True),
-        ("c++", "I like C++.", True),
-        ("a.c", "abc", False),
-        ("猫", "私は猫です", True),
-    ],
-)
-def test_blocklist_matches_whole_words(word, text, found):
-    assert bool(Blocklist([word]).find(text)) is found
-
-
 def test_a_quotation_is_found_alone_or_inside_a_longer_line():
     source = MessageIndex(["this message is long enough to be mine", "lol"])
     assert quotes_a_message(source, "so this message is long enough to be mine too")
