@@ -1,7 +1,7 @@
 """What the bot needs from a chat service. Discord and the console each provide it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from bot.reply import Reply
@@ -22,9 +22,17 @@ class Place:
 
 
 @dataclass(frozen=True)
+class Channel:
+    id: int
+    name: str
+    is_voice: bool = False
+
+
+@dataclass(frozen=True)
 class Member:
     id: int
     name: str
+    role_ids: frozenset[int] = field(default=frozenset(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -49,6 +57,20 @@ class Chat(Protocol):
     def reads_content(self) -> bool:
         """False when message text arrives empty, as it does without the intent."""
 
+    @property
+    def invite_url(self) -> str:
+        """The link that adds the bot to a server."""
+
+    def audible(self, place: Place) -> frozenset[int]:
+        """The channels whose text may be heard here, as permissions stand at this moment.
+
+        They are the place's own, and those that all who can see the place can already read. None
+        is hidden from the bot, and a place that is hidden from it hears nothing.
+        """
+
+    def channels_seen_by(self, guild_id: int, member: Member) -> Sequence[Channel]:
+        """The channels that both the member and the bot can see, in order, without threads."""
+
     def missing_permissions(self, place: Place) -> Sequence[str]:
         """What the bot lacks here to read history and report on it."""
 
@@ -64,5 +86,8 @@ class Chat(Protocol):
     async def member(self, place: Place, member_id: int) -> Member:
         """A member with their current name, or a neutral one if they have left."""
 
-    async def post(self, place: Place, reply: Reply) -> None:
-        """Say something that answers no command. A failure is logged, not raised."""
+    async def post(self, place: Place, reply: Reply, *, reply_to: int | None = None) -> None:
+        """Say something that answers no command. A failure is logged, not raised.
+
+        With `reply_to`, it is a reply to that message where it can be, and pings no one.
+        """

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 
 from bot.app import App
-from bot.chat import NEWEST, Member, Message, Place
+from bot.chat import NEWEST, Channel, Member, Message, Place
 from bot.commands.admin.chatter import Chatter, answer
 from bot.console.parsing import YOU, parse
 from bot.errors import RefusalError
@@ -24,10 +24,17 @@ _PAGE = 100
 
 class ConsoleChat:
     reads_content = True
+    invite_url = ""
 
     def __init__(self, output: Callable[[Reply], None]) -> None:
         self.messages: list[Message] = []
         self._output = output
+
+    def audible(self, place: Place) -> frozenset[int]:
+        return frozenset([place.channel_id])
+
+    def channels_seen_by(self, guild_id: int, member: Member) -> Sequence[Channel]:
+        return [Channel(_HERE.id, "console")]
 
     def missing_permissions(self, place: Place) -> Sequence[str]:
         return ()
@@ -45,7 +52,7 @@ class ConsoleChat:
     async def member(self, place: Place, member_id: int) -> Member:
         return YOU
 
-    async def post(self, place: Place, reply: Reply) -> None:
+    async def post(self, place: Place, reply: Reply, *, reply_to: int | None = None) -> None:
         self._output(reply)
 
 

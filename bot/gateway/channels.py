@@ -5,11 +5,21 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import discord
 
-from bot.chat import NEWEST, VIEW_CHANNEL, Member, Message, Place, PlaceGoneError, UnreadableError
+from bot.chat import (
+    NEWEST,
+    VIEW_CHANNEL,
+    Channel,
+    Member,
+    Message,
+    Place,
+    PlaceGoneError,
+    UnreadableError,
+)
+from bot.gateway.access import audible_in, is_visible, seen_by
 from bot.gateway.rendering import render_short
 from bot.gateway.responding import NETWORK_FAULTS, describe
 from bot.gateway.translating import member_of, message_of
@@ -19,6 +29,14 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    read_message_history=True,
+    embed_links=True,
+    attach_files=True,
+)
 _PAGE = 100
 _UNKNOWN_CHANNEL = 10_003
 _UNKNOWN_MESSAGE = 10_008
@@ -39,12 +57,31 @@ class DiscordChat:
     def reads_content(self) -> bool:
         return self._client.intents.message_content
 
+    @property
+    def invite_url(self) -> str:
+        return discord.utils.oauth_url(self._client.application_id or 0, permissions=PERMISSIONS)
+
+    def audible(self, place: Place) -> frozenset[int]:
+        guild = self._client.get_guild(place.guild_id)
+        channel = guild and guild.get_channel_or_thread(place.channel_id)
+        # Whoever is in a private thread can see its parent.
+        outer = channel.parent if isinstance(channel, discord.Thread) else channel
+        if not (outer and is_visible(outer)) or VIEW_CHANNEL in self.missing_permissions(place):
+            return frozenset()
+        return audible_in(outer) | {place.channel_id}
+
+    def channels_seen_by(self, guild_id: int, member: Member) -> Sequence[Channel]:
+        guild = self._client.get_guild(guild_id)
+        return seen_by(guild, member) if guild else ()
+
     def missing_permissions(self, place: Place) -> Sequence[str]:
         guild = self._client.get_guild(place.guild_id)
         channel = guild and (
             guild.get_channel_or_thread(place.id) or guild.get_channel(place.channel_id)
         )
         if not (guild and guild.me and channel):
+            return _OUTSIDE
+        if isinstance(channel, discord.Thread) and channel.parent is None:
             return _OUTSIDE
         allowed = channel.permissions_for(guild.me)
         if place.id in self.shut_out_of and not allowed.manage_threads:
@@ -105,12 +142,16 @@ class DiscordChat:
                 return member_of(await guild.fetch_member(member_id))
         return Member(member_id, "a member")
 
-    async def post(self, place: Place, reply: Reply) -> None:
+    async def post(self, place: Place, reply: Reply, *, reply_to: int | None = None) -> None:
         channel = self._client.get_partial_messageable(place.id, guild_id=place.guild_id)
         # With the same nonce, Discord does not post a retried message twice.
-        content, nonce = render_short(reply), secrets.randbits(63)
+        options: dict[str, Any] = {"suppress_embeds": True, "nonce": secrets.randbits(63)}
+        # Discord refuses a reply from a bot that may not read the message.
+        if reply_to and _READ_HISTORY not in self.missing_permissions(place):
+            original = channel.get_partial_message(reply_to)
+            options["reference"] = original.to_reference(fail_if_not_exists=False)
         try:
-            await _retrying(lambda: channel.send(content, suppress_embeds=True, nonce=nonce))
+            await _retrying(lambda: channel.send(render_short(reply), **options))
         except NETWORK_FAULTS as error:
             log.warning("Could not post in channel %d: %s", place.id, describe(error))
 

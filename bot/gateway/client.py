@@ -25,15 +25,6 @@ from bot.storage.store import Store
 
 log = logging.getLogger(__name__)
 
-PERMISSIONS = discord.Permissions(
-    view_channel=True,
-    send_messages=True,
-    send_messages_in_threads=True,
-    read_message_history=True,
-    embed_links=True,
-    attach_files=True,
-)
-
 
 class MarkovClient(discord.AutoShardedClient):
     def __init__(self, settings: Settings, store: Store) -> None:
@@ -69,8 +60,7 @@ class MarkovClient(discord.AutoShardedClient):
         if not self.intents.message_content:
             log.info("The Message Content intent is off: all works but learning from channels.")
         await self.tree.publish(application)
-        invite = discord.utils.oauth_url(application.id, permissions=PERMISSIONS)
-        log.info("Commands are synced. Invite the bot with %s", invite)
+        log.info("Commands are synced. Invite the bot with %s", self._chat.invite_url)
         self.app.jobs.start("recheck", self._recheck_slowly())
 
     async def close(self) -> None:

@@ -17,7 +17,8 @@ def place_of(guild_id: int, channel_id: int, channel: object) -> Place:
 
 
 def member_of(user: discord.User | discord.Member) -> Member:
-    return Member(user.id, user.display_name)
+    roles = user.roles if isinstance(user, discord.Member) else ()
+    return Member(user.id, user.display_name, frozenset(role.id for role in roles if role))
 
 
 def message_of(message: discord.Message, *, reads_content: bool) -> Message:

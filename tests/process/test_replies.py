@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.gateway.client import PERMISSIONS
+from bot.gateway.channels import PERMISSIONS
 from bot.storage.folder import DATABASE_NAME
 from tests.standin import Upload, until
 

@@ -31,7 +31,7 @@ class Guilds:
         return guild
 
     def add_bot(self, guild: Guild) -> None:
-        guild.has_bot = True
+        guild.has_bot, guild.bot_joined_id = True, new_id()
         self._tell(guild, "GUILD_CREATE", payloads.guild(guild, self.bot))
 
     def remove_bot(self, guild: Guild) -> None:
@@ -52,6 +52,16 @@ class Guilds:
         data = {"guild_id": str(guild.id), "role": payloads.role(guild, role)}
         self._tell(guild, "GUILD_ROLE_CREATE", data)
         return role
+
+    def set_role(self, guild: Guild, role: int, **permissions: bool) -> None:
+        """Changes a role's own permissions. The guild's id stands for @everyone."""
+        guild.roles[role] = Permissions(guild.roles[role].value)
+        guild.roles[role].update(**permissions)
+        data = {"guild_id": str(guild.id), "role": payloads.role(guild, role)}
+        self._tell(guild, "GUILD_ROLE_UPDATE", data)
+        for channel in guild.channels.values():  # Some may be obfuscated now, or no longer.
+            if channel.parent is None:
+                self._tell_channel("CHANNEL_UPDATE", channel)
 
     def add_member(self, guild: Guild, *roles: int, **permissions: bool) -> User:
         """`permissions` beyond those of @everyone come with a role of their own."""
@@ -101,7 +111,11 @@ class Guilds:
         """`target` is a member, a role's id, or the guild for @everyone."""
         target_id = target if isinstance(target, int) else target.id
         channel.overwrites[target_id] = PermissionOverwrite(**rules)
-        self._tell(channel.guild, "CHANNEL_UPDATE", payloads.channel(channel))
+        self._tell_channel("CHANNEL_UPDATE", channel)
+
+    def set_age_limit(self, channel: Channel, restricted: bool) -> None:
+        channel.nsfw = restricted
+        self._tell_channel("CHANNEL_UPDATE", channel)
 
     def send(self, author: User, channel: Channel, content: str, **extra: Any) -> Message:
         """`extra` sets further fields of the message object, such as `type=7` for a join notice."""
@@ -109,6 +123,10 @@ class Guilds:
         channel.history.append(message)
         self._tell_message("MESSAGE_CREATE", channel, message)
         return message
+
+    def reply(self, author: User, channel: Channel, content: str, to: Message) -> Message:
+        """A reply with its ping turned off."""
+        return self.send(author, channel, content, **payloads.reply_fields(channel, to, self.bot))
 
     def edit(self, channel: Channel, message_id: int, content: str, **extra: Any) -> Message:
         old = channel.history.get(message_id)
@@ -138,7 +156,7 @@ class Guilds:
         self.channels[channel.id] = channel.guild.channels[channel.id] = channel
         data = payloads.channel(channel)
         if channel.parent is None:
-            self._tell(channel.guild, "CHANNEL_CREATE", data)
+            self._tell_channel("CHANNEL_CREATE", channel)
         elif self._bot_sees(channel) and not channel.archived:
             self._tell(channel.guild, "THREAD_CREATE", data | {"newly_created": True})
         return channel
@@ -152,6 +170,9 @@ class Guilds:
     def _tell(self, guild: Guild | None, event: str, data: Json) -> None:
         if guild is None or (guild.has_bot and guild.available):
             self.gateway.dispatch(guild, event, data)
+
+    def _tell_channel(self, event: str, channel: Channel) -> None:
+        self._tell(channel.guild, event, payloads.gateway_channel(channel, self.bot))
 
     def _tell_thread_members(self, thread: Channel, change: Json) -> None:
         assert thread.guild

@@ -2,10 +2,13 @@
 
 from datetime import timedelta
 
-from discord import ChannelType
+from discord import ChannelType, Permissions
 from discord.utils import snowflake_time
 
 from tests.standin.world import Channel, Guild, Json, Message, User
+
+_REQUIRE_TAG = 1 << 4
+_OBFUSCATED = 1 << 17
 
 
 def timestamp(snowflake: int) -> str:
@@ -32,19 +35,19 @@ def member(guild: Guild, person: User) -> Json:
     return {
         "user": user(person),
         "roles": [str(role) for role in guild.member_roles.get(person, [])],
-        "joined_at": timestamp(guild.id),
+        "joined_at": timestamp(guild.bot_joined_id if person.bot else guild.id),
         "flags": 0,
     }
 
 
 def role(guild: Guild, role_id: int) -> Json:
-    is_everyone = role_id == guild.id
+    is_everyone, owner = role_id == guild.id, guild.bot_roles.get(role_id)
     return {
         "id": str(role_id),
         "name": "@everyone" if is_everyone else f"role-{role_id}",
         "permissions": str(guild.roles[role_id].value),
         "position": 0 if is_everyone else 1,
-    }
+    } | ({"tags": {"bot_id": str(owner.id)}} if owner else {})
 
 
 def guild(guild: Guild, bot: User) -> Json:
@@ -57,7 +60,7 @@ def guild(guild: Guild, bot: User) -> Json:
         "roles": [role(guild, role_id) for role_id in guild.roles],
         # Without the members intent, a bot is told only of itself.
         "members": [member(guild, bot)],
-        "channels": [channel(each) for each in channels if each.parent is None],
+        "channels": [gateway_channel(each, bot) for each in channels if each.parent is None],
         "threads": active_threads(guild, bot),
     }
 
@@ -101,9 +104,29 @@ def channel(channel: Channel) -> Json:
         }
         for target, overwrite in channel.overwrites.items()
     ]
-    if channel.type is ChannelType.voice:
+    if channel.type in (ChannelType.voice, ChannelType.stage_voice):
         common |= {"bitrate": 64_000, "user_limit": 0}
+    if channel.required_tag:
+        tag = {"id": str(channel.required_tag), "name": "tag", "emoji_id": None, "emoji_name": None}
+        common |= {"flags": _REQUIRE_TAG, "available_tags": [tag | {"moderated": False}]}
     return common | {"position": 0, "nsfw": channel.nsfw, "permission_overwrites": overwrites}
+
+
+def gateway_channel(shown: Channel, bot: User) -> Json:
+    """Over the gateway, a channel that the bot cannot see is obfuscated."""
+    assert shown.guild
+    if shown.permissions_for(bot).view_channel:
+        return channel(shown)
+    denied = str(Permissions(view_channel=True).value)
+    return channel(shown) | {
+        "name": "___hidden___",
+        "flags": _OBFUSCATED,
+        "nsfw": False,
+        "last_message_id": None,
+        "permission_overwrites": [
+            {"id": str(shown.guild.id), "type": 0, "allow": "0", "deny": denied}
+        ],
+    }
 
 
 def message(channel: Channel, message: Message, bot: User, *, readable: bool = True) -> Json:
@@ -126,6 +149,14 @@ def message(channel: Channel, message: Message, bot: User, *, readable: bool = T
         "attachments": [],
         "embeds": [],
         **message.extra,
+    }
+
+
+def reply_fields(channel: Channel, to: Message, bot: User) -> Json:
+    return {
+        "type": 19,
+        "message_reference": location(channel) | {"message_id": str(to.id)},
+        "referenced_message": message(channel, to, bot),
     }
 
 

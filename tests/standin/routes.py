@@ -38,6 +38,7 @@ class Routes:
             "GET /guilds/{guild}/threads/active": self._active_threads,
             "GET /channels/{channel}": lambda r: payloads.channel(self._channel(r)),
             "GET /channels/{channel}/threads/archived/{kind}": self._archived_threads,
+            "POST /channels/{channel}/threads": self._start_forum_post,
             "POST /channels/{channel}/typing": lambda _: None,
             "GET /channels/{channel}/messages": self._history,
             "POST /channels/{channel}/messages": self._post,
@@ -119,9 +120,36 @@ class Routes:
         needed = "send_messages_in_threads" if in_thread else "send_messages"
         channel, body = self._channel(request, needed), request.body
         limits.check_message(body)
-        content = body.get("content") or ""
-        message = self._discord.send(self._discord.bot, channel, content, **shown_fields(body))
+        if channel.type is ChannelType.forum:
+            raise ApiError(400, 50008, "Cannot send messages in a non-text channel")
+        fields = shown_fields(body) | self._reply_fields(channel, body.get("message_reference"))
+        message = self._discord.send(
+            self._discord.bot, channel, body.get("content") or "", **fields
+        )
         return self._payload(channel, message)
+
+    def _reply_fields(self, channel: Channel, reference: Json | None) -> Json:
+        if reference is None:
+            return {}
+        if not channel.permissions_for(self._discord.bot).read_message_history:
+            raise ApiError(400, 160002, "Cannot reply without permission to read message history")
+        try:
+            original = channel.history.get(int(reference["message_id"]))
+        except KeyError:
+            if reference.get("fail_if_not_exists", True):
+                raise ApiError(400, INVALID_FORM_BODY, "Unknown message") from None
+            return {}
+        return payloads.reply_fields(channel, original, self._discord.bot)
+
+    def _start_forum_post(self, request: Request) -> Json:
+        discord, forum, body = self._discord, self._channel(request, "send_messages"), request.body
+        limits.check_message(body["message"])
+        tags = [int(tag) for tag in body.get("applied_tags", [])]
+        if forum.required_tag and forum.required_tag not in tags:
+            raise ApiError(400, 40067, "A tag is required to create a forum post in this channel")
+        post, fields = discord.add_thread(forum), shown_fields(body["message"])
+        message = discord.send(discord.bot, post, body["message"]["content"], **fields)
+        return payloads.channel(post) | {"message": self._payload(post, message)}
 
     def _edit(self, request: Request) -> Json:
         channel = self._channel(request)

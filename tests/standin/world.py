@@ -116,6 +116,9 @@ class Guild:
     owner: User
     has_bot: bool = True
     available: bool = True
+    bot_joined_id: int = field(default_factory=new_id)
+    # The roles that Discord made for bots, each with its bot.
+    bot_roles: dict[int, User] = field(default_factory=dict, repr=False)
     roles: dict[int, Permissions] = field(default_factory=dict, repr=False)
     member_roles: dict[User, list[int]] = field(default_factory=dict, repr=False)
     channels: dict[int, "Channel"] = field(default_factory=dict, repr=False)
@@ -131,6 +134,8 @@ class Channel:
     parent: "Channel | None" = None
     archived: bool = False
     nsfw: bool = False
+    # The id of the tag that a post in this forum must have.
+    required_tag: int | None = None
     id: int = field(default_factory=new_id)
     # Who is in a private thread, or in the direct messages.
     members: list[User] = field(default_factory=list, repr=False)

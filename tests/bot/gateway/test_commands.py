@@ -6,7 +6,7 @@ import re
 import discord
 import pytest
 
-from bot.gateway.client import PERMISSIONS
+from bot.gateway.channels import PERMISSIONS
 from bot.gateway.responding import Responder
 from bot.registry import COMMANDS
 from tests.bot.simulated import answer, refusal, said
