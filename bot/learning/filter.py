@@ -1,18 +1,29 @@
 """Which messages are learned, and why the rest are not."""
 
 import re
-from collections import OrderedDict
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 
 from bot.chat import Message
-from bot.learning.cleaning import clean
+from bot.learning.cleaning import clean, without_export_names
+from bot.learning.copies import CopyCounter
+from bot.learning.sensitive import holds_secret
 from bot.storage.guilds import GuildSettings
+from markov.checkpoints import checkpoint
 
-_MOST_COPIES = 3
-_REMEMBERED = 20_000
-# Anyone may say "thanks". A longer text from many accounts is a raid or a copypasta.
-_OWN_WORDS_LENGTH = 30
-_NOT_LETTERS = re.compile(r"\W+")
+_NAME = r"[^\W\d_]\w*+(?:-\w++)*+"
+_USUAL_COMMANDS = "ban|help|kick|mute|p|play|poll|purge|queue|remind|remindme|rep|roll|search|warn"
+_COMMAND = re.compile(
+    rf"""(?: [!?] | \$(?-i:(?![A-Z]{{2}})) | !! | ;; | [a-z]{{1,3}}! ) {_NAME} (?:[ ]|\Z)
+    # These open ordinary messages too (".zip files are fine", ">be me", "=D"), so more must agree.
+    | (?![;=]\w\b) [-+.,;/%&=~^] {_NAME} (?:[ ]\S+)? \Z
+    | (?:>>?|[a-z]{{1,2}}[$?>]) {_NAME} \Z
+    | [-+.,;/%&=~^>] (?:{_USUAL_COMMANDS}) [ ]
+    # Popular bots whose prefix is a word.
+    | (?:pls|owo) [ ] (?:bal|battle|beg|cash|cf|crime|daily|dep|dig|fish|hunt|inv|pray|rob|sell|zoo)
+      (?:[ ]\S+){{0,2}} \Z""",
+    re.X | re.I,
+)
 
 
 class Verdict(StrEnum):
@@ -24,13 +35,15 @@ class Verdict(StrEnum):
     NO_TEXT = "no text"
     WITHHELD = "withheld"
     REPEAT = "repeat"
+    COMMAND = "command"
+    SECRET = "secret"
 
 
 class MessageFilter:
-    """Remembers recent messages by hash, so that spam counts a few times at most."""
+    """Judges messages as they arrive."""
 
     def __init__(self) -> None:
-        self._copies: OrderedDict[int, int] = OrderedDict()
+        self._copies = CopyCounter()
 
     def judge(self, message: Message, guild: GuildSettings, channel_id: int) -> tuple[Verdict, str]:
         """The verdict, and the cleaned text of a message that is learned or a repeat."""
@@ -40,11 +53,41 @@ class MessageFilter:
             return Verdict.OPTED_OUT, ""
         if message.text is None:
             return Verdict.WITHHELD, ""
-        if not (text := clean(message.text)):
-            return Verdict.NO_TEXT, ""
-        gist = _NOT_LETTERS.sub("", text).casefold() or text
-        key = hash((channel_id, gist, len(gist) < _OWN_WORDS_LENGTH and message.author_id))
-        self._copies[key] = copies = self._copies.pop(key, 0) + 1
-        if len(self._copies) > _REMEMBERED:
-            self._copies.popitem(last=False)
-        return Verdict.LEARNED if copies <= _MOST_COPIES else Verdict.REPEAT, text
+        text = clean(message.text)
+        if objection := _objection(text):
+            return objection, ""
+        if self._copies.is_excess(text, channel_id=channel_id, author_id=message.author_id):
+            return Verdict.REPEAT, text
+        return Verdict.LEARNED, text
+
+
+def is_command(content: str) -> bool:
+    """Whether a message is meant for another bot, as `!play some jazz` and `$wa` are."""
+    return _COMMAND.match(content) is not None
+
+
+def learnable(content: str) -> str:
+    """What may be stored of an edited message: its cleaned text, or ""."""
+    text = clean(content)
+    return "" if _objection(text) else text
+
+
+def screen_stored(texts: Iterable[str], *, exported: bool = False) -> Iterator[str]:
+    """Each stored message as a model may hold it: as it is, or "" if it would not be learned now.
+
+    Copies are counted within one call. With `exported` the messages come from a chat export, and
+    also lose its names.
+    """
+    copies = CopyCounter()
+    for stored in texts:
+        checkpoint()
+        text = without_export_names(stored) if exported else stored
+        yield "" if _objection(text) or copies.is_excess(text) else text
+
+
+def _objection(text: str) -> Verdict | None:
+    if not text:
+        return Verdict.NO_TEXT
+    if is_command(text):
+        return Verdict.COMMAND
+    return Verdict.SECRET if holds_secret(text) else None

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from bot.chat import Message, Place
-from bot.learning.cleaning import clean
-from bot.learning.filter import MessageFilter, Verdict
+from bot.learning.filter import MessageFilter, Verdict, learnable
 from bot.storage.erasure import erase_channel, erase_thread
 from bot.storage.messages import Change
 from bot.storage.store import Store
@@ -42,7 +41,7 @@ class Listener:
         """If the new text is withheld, the old is erased all the same."""
         if message.by_person and self._holds_history(guild_id):
             self._overtake(place_id, {message.id: message})
-            self._store.messages.record([Change(message.id, clean(message.text or ""))])
+            self._store.messages.record([Change(message.id, learnable(message.text or ""))])
 
     def deleted(self, guild_id: int, place_id: int, message_ids: Iterable[int]) -> None:
         if self._holds_history(guild_id):

@@ -25,6 +25,8 @@ _SKIPS = {
     Verdict.OPTED_OUT: "from members who opted out",
     Verdict.NO_TEXT: "with no text to learn",
     Verdict.REPEAT: "repeated",
+    Verdict.COMMAND: "meant for other bots",
+    Verdict.SECRET: "that may hold a password or a private number",
     Verdict.WITHHELD: "that came empty (is the Message Content intent on?)",
 }
 _NO_INTENT = (

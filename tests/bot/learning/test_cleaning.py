@@ -40,3 +40,15 @@ def test_the_result_is_one_storable_line(content):
     text = clean(content)
     assert text.encode().decode() == " ".join(text.split())
     assert "\0" not in text
+
+
+def test_a_flood_of_marks_is_trimmed():
+    assert len(clean("a" + "\u0301\u0316" * 250_000)) < 40
+
+
+def test_an_overlong_message_is_cut_between_words_or_characters():
+    text = " ".join(f"w{number}x" for number in range(2000))
+    assert len(clean(text)) > 3900
+    assert text.startswith(clean(text) + " ")
+    unspaced = "".join(map(chr, range(0x4E00, 0x4E00 + 3999)))
+    assert clean(unspaced + "👍🏽!") == unspaced

@@ -138,7 +138,7 @@ async def test_deleting_a_thread_channel_or_the_bot_erases(learning):
     thread, second = await learning.thread(), learning.guild.create_text_channel("second")
     await learning.admin("learn", where=second)
     for where in (learning.general, thread, second):
-        await learning.seed(f"word {where.id}", where=where)
+        await learning.seed(f"word {where.id % 1000}", where=where)
     await learning.upload("text")
     stored = []
     for delete, doomed in (
