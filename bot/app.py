@@ -13,7 +13,7 @@ from bot.models.cache import ModelCache
 from bot.models.runner import ModelRunner
 from bot.models.workers import Workers
 from bot.settings import MEGABYTE, Settings
-from bot.storage.database import StorageError
+from bot.storage.errors import StorageError
 from bot.storage.store import Store
 from corpora import Catalog
 

@@ -12,7 +12,8 @@ async def _status(request: Request) -> Reply:
     spans = await _source(request)
     if request.place:
         spans += await _learning(request)
-        chance, cooldown = request.channel.chatter_chance, request.channel.chatter_cooldown
+        setting = request.guild.chatter_in(request.place.channel_id)
+        chance, cooldown = setting.chance, setting.cooldown
         chatter = f"{chance:g}% of messages, {cooldown} s apart at least" if chance else "off"
         spans += say("\nChatter: {}", chatter)
     spans += say("\nCorpora: {}", ", ".join(corpora_on_offer(request)))

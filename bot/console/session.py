@@ -82,7 +82,7 @@ class Session:
 
     async def close(self) -> None:
         await self.app.close()
-        await self.app.store.database.close()
+        await self.app.store.close()
 
     async def _handle(self, request: Request, line: str) -> Reply | None:
         if line.lower().split()[:1] == ["/press"]:

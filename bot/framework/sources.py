@@ -69,7 +69,7 @@ def choose(request: Request, typed: str | None) -> Choice:
 
 def selected(request: Request) -> Choice | None:
     """The source that a manager set for this channel, if it still exists."""
-    name = request.channel.corpus
+    name = request.channel.corpus or (HISTORY if request.channel.has_history else None)
     if name == HISTORY or (name and name in corpora_on_offer(request)):
         return choose(request, name)
     return None

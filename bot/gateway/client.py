@@ -18,8 +18,8 @@ from bot.gateway.translating import member_of, message_of, place_of
 from bot.learning.visibility import VisibilityTracker
 from bot.models.workers import Workers
 from bot.settings import Settings, Split
-from bot.storage.database import StorageError
 from bot.storage.erasure import erase_guild
+from bot.storage.errors import StorageError
 from bot.storage.folder import claim_for_application
 from bot.storage.store import Store
 
@@ -139,7 +139,7 @@ class MarkovClient(discord.AutoShardedClient):
         said = message_of(message, reads_content=self._chat.reads_content)
         self.app.listener.said(place, said)
         addressed = self._is_addressed(message)
-        chatty = self.app.store.guilds.get(place.guild_id).channel(place.channel_id).chatter_chance
+        chatty = self.app.store.guilds.get(place.guild_id).chatter_in(place.channel_id).chance
         if not (said.by_person and (addressed or chatty)):
             return
         author = message.author

@@ -15,7 +15,7 @@ from bot.gateway.logs import shorten_network_faults
 from bot.gateway.responding import NETWORK_FAULTS, describe
 from bot.models.warming import warm_defaults
 from bot.settings import Settings
-from bot.storage.database import StorageError
+from bot.storage.errors import StorageError
 from bot.storage.folder import open_store
 from bot.storage.store import Store
 

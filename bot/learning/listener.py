@@ -35,19 +35,23 @@ class Listener:
             self._overtake(place.id, {message.id: message})
             verdict, text = self._filter.judge(message, guild, place.channel_id)
             if verdict is Verdict.LEARNED:
-                self._store.messages.record([Change(message.id, text, place, message.author_id)])
+                self._store.messages.record(
+                    place.guild_id, [Change(message.id, text, place, message.author_id)]
+                )
 
     def edited(self, guild_id: int, place_id: int, message: Message) -> None:
         """If the new text is withheld, the old is erased all the same."""
         if message.by_person and self._holds_history(guild_id):
             self._overtake(place_id, {message.id: message})
-            self._store.messages.record([Change(message.id, learnable(message.text or ""))])
+            self._store.messages.record(
+                guild_id, [Change(message.id, learnable(message.text or ""))]
+            )
 
     def deleted(self, guild_id: int, place_id: int, message_ids: Iterable[int]) -> None:
         if self._holds_history(guild_id):
             gone: Overtaken = dict.fromkeys(message_ids)
             self._overtake(place_id, gone)
-            self._store.messages.record([Change(message_id, "") for message_id in gone])
+            self._store.messages.record(guild_id, [Change(message_id, "") for message_id in gone])
 
     async def place_deleted(self, guild_id: int, place_id: int, parent_id: int | None) -> None:
         guild = self._store.guilds.get(guild_id)

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager, suppress
 from bot.chat import NEWEST, Chat, Place, PlaceGoneError, UnreadableError
 from bot.learning.filter import MessageFilter, Verdict
 from bot.learning.listener import Listener
-from bot.storage.database import StorageError
+from bot.storage.errors import StorageError
 from bot.storage.messages import Change
 from bot.storage.reads import Page, Read
 from bot.storage.store import Store

@@ -13,7 +13,14 @@ from bot.models.emoji import EmojiTable
 from bot.models.keys import History, Key, Shared, Uploaded
 from bot.models.workers import Workers
 from bot.settings import MEGABYTE
-from bot.storage.messages import Effect
+from bot.storage.events import (
+    Effect,
+    Event,
+    GuildErased,
+    HistoryErased,
+    MessagesChanged,
+    UploadChanged,
+)
 from bot.storage.store import Store
 from corpora import Catalog
 from markov import MessageIndex, TextIndex
@@ -30,8 +37,8 @@ _BYTES_PER_MODEL = 2000
 class Model:
     key: Key
     index: TextIndex | MessageIndex = field(default_factory=MessageIndex)
-    loaded_through: int = 0
-    """Stored messages up to this id are in the index. NEWEST once loading is complete."""
+    loaded_from: int = NEWEST
+    """Stored messages from this id up are in the index. 0 once loading is complete."""
     erasures: int = 0
     dropped: bool = False
     users: int = 0
@@ -49,8 +56,7 @@ class ModelCache:
         self._large_builds = asyncio.Semaphore(_LARGE_BUILDS_AT_ONCE)
         self.nbytes = 0
         self.emoji: defaultdict[int, EmojiTable] = defaultdict(EmojiTable)
-        store.messages.on_effects = self._follow
-        store.guilds.on_text_replaced = self._drop_within
+        store.events.subscribe(self._on_event)
 
     @contextmanager
     def using(self, key: Key) -> Iterator[Model]:
@@ -67,9 +73,9 @@ class ModelCache:
 
     async def build(self, model: Model) -> None:
         async with model.building:
-            fresh = model.loaded_through != NEWEST
+            fresh = model.loaded_from != 0
             try:
-                while model.loaded_through != NEWEST and not model.dropped:
+                while model.loaded_from != 0 and not model.dropped:
                     await self._load_more(model)
                     self._check_fits(len(model.index))
             except Exception:
@@ -93,34 +99,47 @@ class ModelCache:
         key = model.key
         if isinstance(key, History):
             await self._store.messages.load(
-                key.channel_id,
+                [key.channel_id],
                 key.author_id,
-                model.loaded_through,
-                lambda texts: self._receive(model, key, texts),
+                model.loaded_from,
+                lambda texts, lowest: self._receive(model, key, texts, lowest),
             )
             return
         if isinstance(key, Shared):
             model.index = await self._workers.run(lambda: _running(self._catalog.read(key.name)))
         else:
             is_chat = self._store.guilds.get(key.guild_id).corpora.get(key.name)
-            text = await self._store.uploads.load(key.guild_id, key.name)
+            text = "".join(
+                [part async for part in self._store.uploads.parts(key.guild_id, key.name)]
+            )
             text = self.emoji[key.guild_id].encode(text)
             model.index = await self._workers.run(lambda: (_chat if is_chat else _running)(text))
-        model.loaded_through = NEWEST
+        model.loaded_from = 0
 
-    def _receive(self, model: Model, key: History, texts: Mapping[int, str]) -> None:
+    def _receive(self, model: Model, key: History, texts: Mapping[int, str], lowest: int) -> None:
         assert isinstance(model.index, MessageIndex)
         model.index = model.index.changed(
             added=map(self.emoji[key.guild_id].encode, texts.values())
         )
-        model.loaded_through = max(texts, default=NEWEST)
+        model.loaded_from = lowest
+
+    def _on_event(self, event: Event) -> None:
+        match event:
+            case MessagesChanged(effects):
+                self._follow(effects)
+            case HistoryErased(guild_id, channel_id):
+                self._drop_within(guild_id, channel_id)
+            case UploadChanged(guild_id, name):
+                self._drop_within(guild_id, name)
+            case GuildErased(guild_id):
+                self._drop_within(guild_id, None)
 
     def _follow(self, effects: Sequence[Effect]) -> None:
         concerned: defaultdict[Model, list[Effect]] = defaultdict(list)
         for effect in effects:
             for author_id in (None, effect.author_id):
                 model = self._models.get(History(effect.guild_id, effect.channel_id, author_id))
-                if model and effect.id <= model.loaded_through:
+                if model and effect.id >= model.loaded_from:
                     concerned[model].append(effect)
         for model, own in concerned.items():
             assert isinstance(model.index, MessageIndex)

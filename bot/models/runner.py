@@ -68,8 +68,8 @@ class ModelRunner:
         return () if guild_id is None else self._store.guilds.get(guild_id).blocked_words
 
     async def _settled(self, keys: Sequence[Key]) -> None:
-        if not _all_shared(keys):
-            await self._store.messages.settled()
+        for guild_id in {key.guild_id for key in keys if not isinstance(key, Shared)}:
+            await self._store.messages.settled(guild_id)
 
 
 def _all_shared(keys: Sequence[Key]) -> bool:

@@ -1,6 +1,7 @@
 """`adopt`: fill a new data folder from the folders of an earlier split into shards."""
 
 import math
+import sqlite3
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
@@ -8,20 +9,8 @@ from pathlib import Path
 from bot.errors import ExitCode, StartupError
 from bot.settings import Settings, Split
 from bot.storage import folder
-from bot.storage.database import connect
+from bot.storage.database import connect, scalar
 from bot.storage.migrations import migrate
-
-# Parents before children, for the foreign keys.
-_TABLES = (
-    "channels",
-    "places",
-    "messages",
-    "reads",
-    "corpora",
-    "corpus_parts",
-    "members",
-    "blocked_words",
-)
 
 
 def adopt(settings: Settings, old_folders: Sequence[Path]) -> str:
@@ -42,10 +31,7 @@ def adopt(settings: Settings, old_folders: Sequence[Path]) -> str:
                 sql.create_function("is_served", 1, settings.split.serves, deterministic=True)
                 for old in old_folders:
                     sql.execute("ATTACH ? AS old", (str(old / folder.DATABASE_NAME),))
-                    sql.execute("INSERT OR REPLACE INTO meta SELECT * FROM old.meta")
-                    for table in _TABLES:
-                        served = f"SELECT * FROM old.{table} WHERE is_served(guild_id)"
-                        sql.execute(f"INSERT INTO {table} {served}")
+                    _copy_served(sql)
                     sql.execute("DETACH old")
                 sql.execute(
                     """UPDATE channels SET message_count =
@@ -57,6 +43,27 @@ def adopt(settings: Settings, old_folders: Sequence[Path]) -> str:
         f"{settings.data_dir} now holds the servers of {settings.split}. Once every process has "
         "adopted its share, delete the old folders: nothing is erased from them any more."
     )
+
+
+def _copy_served(sql: sqlite3.Connection) -> None:
+    """Copy the served servers' rows from every table of `old`, and the slots that they own."""
+    with sql:
+        sql.execute("BEGIN")
+        sql.execute("PRAGMA defer_foreign_keys = ON")
+        sql.execute("INSERT OR REPLACE INTO meta SELECT * FROM old.meta WHERE name != 'lineage'")
+        offset, owned = scalar(sql, "SELECT max(id) FROM slots") or 0, []
+        tables = sql.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        for (table,) in tables:
+            columns = [row[1] for row in sql.execute(f"PRAGMA table_info({table})")]
+            if "guild_id" in columns:
+                served = f"FROM old.{table} WHERE is_served(guild_id)"
+                values = (f"slot + {offset}" if each == "slot" else each for each in columns)
+                sql.execute(f"INSERT INTO {table} SELECT {', '.join(values)} {served}")
+                owned += [f"SELECT slot {served}"] if "slot" in columns else []
+        sql.execute(
+            f"""INSERT INTO slots SELECT id + {offset}, padded FROM old.slots
+            WHERE id IN ({" UNION ALL ".join(owned)}) ORDER BY id"""
+        )
 
 
 def _inspect(stack: ExitStack, old: Path, settings: Settings) -> Split:

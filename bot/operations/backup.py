@@ -10,7 +10,7 @@ from bot.errors import ExitCode, StartupError
 from bot.settings import Settings
 from bot.storage import folder
 from bot.storage.database import connect
-from bot.storage.erasure import reapply_opt_outs
+from bot.storage.guilds import set_member
 from bot.storage.migrations import migrate
 
 
@@ -54,7 +54,13 @@ def restore(settings: Settings, backup: Path) -> str:
         with closing(connect(draft)) as sql, sql:
             migrate(sql)
             sql.execute("BEGIN")
-            reapply_opt_outs(sql, members or [])
+            for guild_id, member_id, learn_after, allows in members or []:
+                set_member(sql, guild_id, member_id, learn_after=learn_after, allows_mimic=allows)
+                if learn_after:
+                    own = "guild_id = ? AND author_id = ?"
+                    query = f"DELETE FROM messages WHERE {own} AND id <= ?"
+                    sql.execute(query, (guild_id, member_id, learn_after))
+                    sql.execute(f"DELETE FROM upload_parts WHERE {own}", (guild_id, member_id))
         report = f"Restored {backup}."
         if current.exists():
             report += (

@@ -36,7 +36,7 @@ def check(settings: Settings) -> Iterator[str]:
                     folder.check_split(sql, settings)
                     folder.check_key(sql, settings.secret_key)
                     stored = scalar(sql, "SELECT total(message_count) FROM channels")
-                    uploads = scalar(sql, "SELECT count(*) FROM corpora")
+                    uploads = scalar(sql, "SELECT count(name) FROM uploads")
     held = f"{counted(int(stored), 'learned message')} and {counted(uploads, 'upload')}"
     yield f"Data: {settings.data_dir} is writable and sound, with {held}."
     yield (

@@ -1,30 +1,32 @@
-"""One SQLite connection, used off the event loop, one transaction at a time and in order."""
+"""One SQLite connection, used off the event loop, one transaction at a time and in order.
+
+Each SQLite call and each row fetched gives up the GIL, and waits to get it back while a
+model is at work. So changes are batched, and rows travel many to a statement.
+"""
 
 import asyncio
 import logging
 import sqlite3
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from bot.errors import RefusalError
-from bot.storage.cipher import UndecryptableError
+from bot.storage.errors import StorageError
 
 log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-
-class StorageError(RefusalError):
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            "My storage failed ({}), so that was not done. Try again later, or tell whoever "
-            "runs this bot.",
-            cause,
-        )
+SECONDS_BEFORE_SCRUB = 5.0
+"""How long erased text may stay in the files, so that many deletions share one checkpoint."""
+_SCRUB_ATTEMPTS = 60
+_SECONDS_BETWEEN_ATTEMPTS = 0.5
+_SECONDS_TO_DRAIN = 2.0
+_ROWS_PER_INSERT = 500
 
 
 def connect(path: Path | str) -> sqlite3.Connection:
@@ -51,23 +53,37 @@ def scalar(sql: sqlite3.Connection, query: str, *values: object) -> Any:
     return row and row[0]
 
 
+def insert_rows(
+    sql: sqlite3.Connection, table: str, rows: Sequence[Sequence[object]], *, on_conflict: str = ""
+) -> None:
+    for start in range(0, len(rows), _ROWS_PER_INSERT):
+        some = rows[start : start + _ROWS_PER_INSERT]
+        marks = ",".join([f"({','.join('?' * len(some[0]))})"] * len(some))
+        values = [value for row in some for value in row]
+        sql.execute(f"INSERT INTO {table} VALUES {marks} {on_conflict}", values)
+
+
 @dataclass
 class _Job(Generic[T]):
-    work: Callable[[sqlite3.Connection], T]
+    call: Callable[[], T]
     then: Callable[[T], object] | None
-    erases: Callable[[T], bool] | None
     outcome: asyncio.Future[T]
 
 
 class Database:
-    def __init__(self, sql: sqlite3.Connection) -> None:
-        self._sql = sql
+    def __init__(
+        self, sql: sqlite3.Connection, *, delete_copies: Callable[[], None] = lambda: None
+    ) -> None:
+        """`delete_copies` deletes any other files in which erased text would live on."""
+        self._sql, self._delete_copies = sql, delete_copies
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="storage")
         self._waiting: deque[_Job[Any]] = deque()
         self._last: asyncio.Future[Any] | None = None
-        self._last_shielded: asyncio.Future[Any] | None = None
+        self._last_of_guild: dict[int, asyncio.Future[Any]] = {}
         self._pump: asyncio.Task[None] | None = None
-        self._log_holds_erased_text = True  # The last run may have been killed.
+        self._needs_scrub = False
+        self._scrub_timer: asyncio.TimerHandle | None = None
+        self._closed = False
 
     def run(
         self,
@@ -80,58 +96,103 @@ class Database:
 
         `then` is called on the event loop after the commit and before the next transaction,
         so that what is held in memory changes in the same order as the database.
-        If `erases` holds for the result, deleted rows leave the write-ahead log at once.
+        If `erases` holds for the result, the files are scrubbed soon afterwards.
         """
-        self._last = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Job(work, then, erases, self._last))
-        if self._pump is None or self._pump.done():
-            self._pump = asyncio.create_task(self._run_waiting())
-        self._last_shielded = asyncio.shield(self._last)
-        return self._last_shielded
+
+        def transact() -> T:
+            with self._sql:
+                self._sql.execute("BEGIN")
+                result = work(self._sql)
+            self._needs_scrub |= bool(erases and erases(result))
+            return result
+
+        return self._queue(transact, then)
 
     def waits_last(self, outcome: asyncio.Future[Any]) -> bool:
         """Whether the transaction that `run` gave this for is at the back of the queue, unbegun."""
-        return bool(self._waiting) and outcome is self._last_shielded
+        return bool(self._waiting) and outcome is self._last
 
-    async def settled(self) -> None:
-        """Wait for everything queued so far."""
-        if self._last is not None and not self._last.done():
-            await asyncio.wait([self._last])
+    def mark_pending(self, guild_id: int) -> None:
+        """Make `settled` wait for the transaction that was queued last, which is this server's."""
+        if self._waiting:
+            self._last_of_guild[guild_id] = self._waiting[-1].outcome
+
+    async def settled(self, guild_id: int) -> None:
+        last = self._last_of_guild.get(guild_id)
+        if last is not None and not last.done():
+            await asyncio.wait([last])
+
+    async def scrubbed(self) -> None:
+        """Wait until no file holds what has been erased. A backup in progress delays that."""
+        for _ in range(_SCRUB_ATTEMPTS):
+            if not self._needs_scrub or await self._queue(self._scrub):
+                return
+            await asyncio.sleep(_SECONDS_BETWEEN_ATTEMPTS)
+        log.warning(
+            "Erased text is still in the data folder. Is another program reading the database, "
+            "or the disk full? Trying again every %.0f s.",
+            SECONDS_BEFORE_SCRUB,
+        )
 
     async def close(self) -> None:
+        """Run what is queued, for as long as a prompt stop allows."""
+        self._closed = True
+        if self._scrub_timer:
+            self._scrub_timer.cancel()
         if self._pump is not None:
-            await self._pump
+            await asyncio.wait([self._pump], timeout=_SECONDS_TO_DRAIN)
+            if not self._pump.done():
+                log.warning("Stopping with changes unsaved. The next start catches up on them.")
+                while self._waiting:
+                    self._waiting.pop().outcome.cancel()
+                self._sql.interrupt()
+                await self._pump
         self._thread.shutdown()
+        self._scrub()
         self._sql.close()
+
+    def _queue(
+        self, call: Callable[[], T], then: Callable[[T], object] | None = None
+    ) -> asyncio.Future[T]:
+        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        if self._closed:
+            outcome.set_exception(StorageError("the bot is stopping"))
+            return outcome
+        self._waiting.append(_Job(call, then, outcome))
+        if self._pump is None or self._pump.done():
+            self._pump = asyncio.create_task(self._run_waiting())
+        self._last = shielded = asyncio.shield(outcome)
+        return shielded
 
     async def _run_waiting(self) -> None:
         loop = asyncio.get_running_loop()
         while self._waiting:
             job = self._waiting.popleft()
             try:
-                result = await loop.run_in_executor(self._thread, self._transact, job)
+                result = await loop.run_in_executor(self._thread, job.call)
                 if job.then:
                     job.then(result)
                 job.outcome.set_result(result)
-            except (sqlite3.Error, UndecryptableError) as error:
-                cause = str(error) or "a stored text is damaged"
-                log.error("Storage failed: %s. Check the disk, then run `--check`.", cause)
-                job.outcome.set_exception(StorageError(cause))
+            except sqlite3.Error as error:
+                log.error("Storage failed: %s. Check the disk, then run `--check`.", error)
+                job.outcome.set_exception(StorageError(str(error)))
             except Exception as error:
                 job.outcome.set_exception(error)
+            if self._needs_scrub and not (self._scrub_timer or self._closed):
+                self._scrub_timer = loop.call_later(SECONDS_BEFORE_SCRUB, self._scrub_when_due)
+        # A result may hold text, which must not outlive its erasure here.
+        self._last = None
+        self._last_of_guild.clear()
 
-    def _transact(self, job: _Job[T]) -> T:
-        with self._sql:
-            self._sql.execute("BEGIN")
-            result = job.work(self._sql)
-        if self._log_holds_erased_text or (job.erases and job.erases(result)):
-            self._empty_log()
-        return result
+    def _scrub_when_due(self) -> None:
+        self._scrub_timer = None
+        self._queue(self._scrub)
 
-    def _empty_log(self) -> None:
-        try:
-            # A backup in progress keeps the log busy; the next transaction tries again.
-            (busy, *_), *_ = self._sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
-        except sqlite3.OperationalError:
-            busy = True  # The transaction is committed, so it must not be reported as failed.
-        self._log_holds_erased_text = bool(busy)
+    def _scrub(self) -> bool:
+        """Zeroed pages reach the file, and their old versions leave the log, at a checkpoint."""
+        if self._needs_scrub:
+            with suppress(sqlite3.Error, OSError):
+                busy = scalar(self._sql, "PRAGMA wal_checkpoint(TRUNCATE)")
+                self._delete_copies()
+                self._needs_scrub = bool(busy)
+        return not self._needs_scrub

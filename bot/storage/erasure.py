@@ -1,75 +1,94 @@
-"""Every way in which text is erased in bulk."""
+"""Every way in which history is erased in bulk. Each returns once no file holds the text."""
 
 import sqlite3
-from collections.abc import Sequence
 
-from bot.chat import NEWEST
-from bot.storage.guilds import GuildStore
+from bot.chat import NEWEST, Place
+from bot.storage.database import scalar
+from bot.storage.events import GuildErased, HistoryErased
+from bot.storage.guilds import GuildStore, set_channel, set_guild, set_member
+from bot.storage.purges import Kind, request_purge
+from bot.storage.rows import BY_MEMBER
+from bot.storage.uploads import discard_uploads
 
 
 async def forget_member(guilds: GuildStore, guild_id: int, member_id: int) -> tuple[int, int]:
-    """Erase a member's text and keep it out. Gives the messages and the corpora affected."""
-
-    def work(sql: sqlite3.Connection) -> tuple[int, int]:
-        opt_out = (guild_id, member_id, NEWEST)
-        sql.execute("INSERT OR REPLACE INTO members VALUES (?, ?, ?, 0)", opt_out)
-        return _erase_member(sql, *opt_out)
-
-    return await guilds.change(guild_id, work, erases=any)
+    """A member's own opt-out. Gives the numbers of messages and of uploads affected."""
+    return await _erase_member(guilds, guild_id, member_id, learn_after=NEWEST)
 
 
-async def erase_channel(guilds: GuildStore, guild_id: int, channel_id: int) -> int:
-    """Erase a channel's history and settings. Gives the number of messages erased."""
+async def keep_member_out(guilds: GuildStore, guild_id: int, member_id: int) -> tuple[int, int]:
+    """As `forget_member`, by a manager's choice."""
+    return await _erase_member(guilds, guild_id, member_id, kept_out=True)
 
-    def work(sql: sqlite3.Connection) -> int:
-        erased = sql.execute(
-            "DELETE FROM channels WHERE id = ? RETURNING message_count", (channel_id,)
-        )
-        return sum(count for (count,) in erased)
 
-    return await guilds.change(guild_id, work, erases=bool, within=channel_id)
+async def reset_channel(guilds: GuildStore, guild_id: int, channel_id: int) -> int:
+    """Erase a channel's history and settings, and mark it withdrawn. Gives how many messages."""
+    return await _erase_channel(guilds, Place(guild_id, channel_id, channel_id), withdrawn=True)
+
+
+async def erase_channel(guilds: GuildStore, guild_id: int, channel_id: int) -> None:
+    """Erase all about a channel that was deleted."""
+    await _erase_channel(guilds, Place(guild_id, channel_id, channel_id), withdrawn=False)
 
 
 async def erase_thread(guilds: GuildStore, guild_id: int, channel_id: int, thread_id: int) -> None:
     """Erase what a public thread gave to its channel."""
-    await guilds.change(
-        guild_id,
-        lambda sql: sql.execute("DELETE FROM places WHERE id = ?", (thread_id,)).rowcount,
-        erases=bool,
-        within=channel_id,
-    )
+
+    def work(sql: sqlite3.Connection) -> None:
+        query = "SELECT 1 FROM places WHERE id = ? AND channel_id = ?"
+        if scalar(sql, query, thread_id, channel_id):
+            request_purge(sql, guild_id, Kind.THREAD, thread_id)
+
+    await guilds.erase(guild_id, work)
 
 
 async def erase_guild(guilds: GuildStore, guild_id: int) -> None:
-    """Erase all but the opt-outs, which must still hold if the bot is invited back."""
+    """Erase all but opt-outs, blocks and withdrawals, which hold if the bot is invited back."""
 
     def work(sql: sqlite3.Connection) -> None:
-        for table in ("channels", "corpora", "blocked_words"):
-            sql.execute(f"DELETE FROM {table} WHERE guild_id = ?", (guild_id,))
-        sql.execute("DELETE FROM members WHERE guild_id = ? AND learn_after = 0", (guild_id,))
-        sql.execute("UPDATE members SET allows_mimic = 0 WHERE guild_id = ?", (guild_id,))
+        query = "SELECT id FROM channels WHERE guild_id = ?"
+        for (channel_id,) in sql.execute(query, (guild_id,)).fetchall():
+            clear_channel(sql, Place(guild_id, channel_id, channel_id))
+        discard_uploads(sql, "guild_id = ?", guild_id)
+        blocks = scalar(sql, "SELECT blocks_profanity FROM guilds WHERE guild_id = ?", guild_id)
+        for statement in (
+            "DELETE FROM members WHERE guild_id = ? AND NOT (learn_after OR kept_out)",
+            "UPDATE members SET allows_mimic = 0, allows_server_mimic = 0 WHERE guild_id = ?",
+            "DELETE FROM guilds WHERE guild_id = ?",
+        ):
+            sql.execute(statement, (guild_id,))
+        if blocks:
+            set_guild(sql, guild_id, blocks_profanity=True)
 
-    await guilds.change(guild_id, work, erases=lambda _: True)
+    await guilds.erase(guild_id, work, events=[GuildErased(guild_id)])
 
 
-def reapply_opt_outs(sql: sqlite3.Connection, members: Sequence[tuple[int, int, int, int]]) -> None:
-    """Bring a backup into line with newer rows of the members table."""
-    sql.executemany("INSERT OR REPLACE INTO members VALUES (?, ?, ?, ?)", members)
-    for guild_id, member_id, learn_after, _ in members:
-        if learn_after:
-            _erase_member(sql, guild_id, member_id, learn_after)
+def clear_channel(sql: sqlite3.Connection, place: Place, **columns: object) -> None:
+    """End all use of a channel's history at once, and request its purge."""
+    unset = dict.fromkeys(("corpus", "k", "temperature", "chatter_mentions", "learned_at"))
+    set_channel(sql, place, learning=False, shared=False, **unset, **columns)
+    sql.execute("DELETE FROM reads WHERE channel_id = ?", (place.channel_id,))
+    request_purge(sql, place.guild_id, Kind.CHANNEL, place.channel_id)
 
 
-def _erase_member(
-    sql: sqlite3.Connection, guild_id: int, member_id: int, through: int
+async def _erase_channel(guilds: GuildStore, place: Place, *, withdrawn: bool) -> int:
+    def work(sql: sqlite3.Connection) -> int:
+        clear_channel(sql, place, withdrawn=withdrawn)
+        return int(scalar(sql, "SELECT message_count FROM channels WHERE id = ?", place.channel_id))
+
+    erased = HistoryErased(place.guild_id, place.channel_id)
+    return await guilds.erase(place.guild_id, work, events=[erased])
+
+
+async def _erase_member(
+    guilds: GuildStore, guild_id: int, member_id: int, **columns: object
 ) -> tuple[int, int]:
-    messages = sql.execute(
-        """DELETE FROM messages WHERE channel_id IN (SELECT id FROM channels WHERE guild_id = ?)
-        AND author_id = ? AND id <= ?""",
-        (guild_id, member_id, through),
-    ).rowcount
-    corpora = sql.execute(
-        "DELETE FROM corpus_parts WHERE guild_id = ? AND author_id = ? RETURNING name",
-        (guild_id, member_id),
-    )
-    return messages, len(set(corpora))
+    def work(sql: sqlite3.Connection) -> tuple[int, int]:
+        set_member(sql, guild_id, member_id, allows_mimic=0, allows_server_mimic=0, **columns)
+        request_purge(sql, guild_id, Kind.MEMBER, member_id)
+        messages = f"SELECT count(*) FROM messages WHERE {BY_MEMBER}"
+        uploads = """SELECT count(DISTINCT upload_id) FROM upload_parts
+            WHERE guild_id = ? AND author_id = ?"""
+        return scalar(sql, messages, guild_id, member_id), scalar(sql, uploads, guild_id, member_id)
+
+    return await guilds.erase(guild_id, work)

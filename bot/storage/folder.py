@@ -15,6 +15,7 @@ from bot.storage.cipher import Cipher, UndecryptableError, new_key
 from bot.storage.database import connect, scalar
 from bot.storage.migrations import migrate, schema_version
 from bot.storage.store import Store
+from bot.storage.uploads import discard_uploads
 
 log = logging.getLogger(__name__)
 
@@ -80,11 +81,16 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
                 migrate(sql)
                 check_split(sql, settings)
                 check_key(sql, settings.secret_key)
-                store = Store(sql, _settle(sql, settings), settings)
+                key = _settle(sql, settings)
+                discard_uploads(sql, "name IS NULL")
+                # The last run may have been killed with erased text in its log.
+                sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").close()
+                store = Store(sql, key, settings)
             try:
+                store.purges.resume()
                 yield store
             finally:
-                await store.database.close()
+                await store.close()
 
 
 def open_copy(path: Path) -> sqlite3.Connection:
@@ -101,7 +107,8 @@ def check_sound(sql: sqlite3.Connection) -> int:
 
 def check_key(sql: sqlite3.Connection, key: str, remedy: str = _WRONG_KEY_REMEDY) -> None:
     cipher = Cipher(key) if key else None
-    in_use = "SELECT 1 FROM channels WHERE learned_at IS NOT NULL UNION SELECT 1 FROM corpora"
+    uploads = "corpora" if schema_version(sql) == 1 else "uploads"
+    in_use = f"SELECT 1 FROM channels WHERE learned_at IS NOT NULL UNION SELECT 1 FROM {uploads}"
     if not scalar(sql, in_use):
         return
     try:

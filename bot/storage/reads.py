@@ -41,9 +41,12 @@ class ReadStore:
 
     async def begin(self, place: Place, limit: int, now_id: int) -> Read:
         def work(sql: sqlite3.Connection) -> None:
-            set_channel(sql, place, corpus=HISTORY, learning=True, learned_at=now_id)
+            set_channel(
+                sql, place, corpus=HISTORY, learning=True, learned_at=now_id, withdrawn=False
+            )
             sql.execute(
-                "INSERT OR REPLACE INTO reads VALUES (?, ?, ?, ?, '{}')",
+                """INSERT OR REPLACE INTO reads (channel_id, guild_id, report_to, message_limit)
+                VALUES (?, ?, ?, ?)""",
                 (place.channel_id, place.guild_id, place.id, limit),
             )
             sql.execute(
@@ -57,7 +60,7 @@ class ReadStore:
         def work(sql: sqlite3.Connection) -> None:
             sql.execute("DELETE FROM reads WHERE channel_id = ?", (place.channel_id,))
             if not keep_learning:
-                sql.execute("UPDATE channels SET learning = 0 WHERE id = ?", (place.channel_id,))
+                set_channel(sql, place, learning=False, withdrawn=True)
 
         await self._guilds.change(place.guild_id, work)
 

@@ -80,7 +80,7 @@ class Simulation:
 
     async def client(self, *, content_intent=True):
         await self.stop()
-        store = await self._open.enter_async_context(open_store(self.settings))
+        store = self.store = await self._open.enter_async_context(open_store(self.settings))
         client = _Client(self.settings, store)
         client.content_intent = content_intent
         self._open.push_async_callback(client.app.close)

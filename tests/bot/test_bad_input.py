@@ -71,7 +71,7 @@ async def exercise(world, command, values, said):
         return [await command.invoke(channel.request(), values), *channel.posts]
     finally:
         await channel.app.close()
-        await channel.app.store.database.close()
+        await channel.app.store.close()
 
 
 @pytest.mark.parametrize(

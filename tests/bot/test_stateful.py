@@ -53,7 +53,7 @@ class ChannelLife(RuleBasedStateMachine):
             if len(self.expected) > CAP:
                 del self.expected[min(self.expected)]
                 # The cap applies to a batch: a deletion in the same one would spare the oldest.
-                self.runner.run(self.channel.app.store.messages.settled())
+                self.runner.run(self.channel.app.store.messages.settled(1))
 
     @precondition(lambda self: self.channel.messages)
     @rule(data=st.data(), text=TEXTS)

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.chat import NEWEST
 from bot.settings import Settings
 from bot.storage.folder import open_store
 
@@ -21,8 +22,7 @@ async def stored(bot):
 
 async def texts(store, channel):
     """A channel's stored messages, by id."""
-    found, size = {}, None
-    while size != len(found):
-        size = len(found)
-        await store.messages.load(channel.id, None, max(found, default=0), found.update)
-    return found
+    batches = [({}, NEWEST)]
+    while before := batches[-1][1]:
+        await store.messages.load([channel.id], None, before, lambda *got: batches.append(got))
+    return dict(sorted(item for batch, _ in batches for item in batch.items()))

@@ -96,7 +96,8 @@ class Round:
             if name not in guild.corpora:
                 assert None in versions
                 continue
-            lines = Counter((await store.uploads.load(guild_id, name)).splitlines())
+            parts = [part async for part in store.uploads.parts(guild_id, name)]
+            lines = Counter("".join(parts).splitlines())
             staying = [each for each in self.authors if each not in out]
             assert any(
                 lines == Counter(line for each in staying for line in _lines(version, each))

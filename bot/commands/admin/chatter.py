@@ -11,6 +11,7 @@ from bot.learning.cleaning import clean
 from bot.models.runner import Snapshot
 from bot.models.workers import BusyError
 from bot.reply import Reply, Span, say
+from bot.storage.guilds import ChatterSettings
 from corpora import CorpusError
 from markov.writing.compose import CannotComposeError, compose_reply, suitable_order
 
@@ -23,11 +24,12 @@ class Chatter:
 
     def joins_in(self, request: Request) -> bool:
         """Whether to answer a message that was not addressed to the bot. Starts the cooldown."""
-        channel, channel_id, now = request.channel, request.here.channel_id, time.monotonic()
+        channel_id, now = request.here.channel_id, time.monotonic()
+        chatter = request.guild.chatter_in(channel_id)
         if (
-            random.random() * 100 >= channel.chatter_chance
+            random.random() * 100 >= chatter.chance
             or request.guild.has_opted_out(request.member.id)
-            or now - self._spoke_at.get(channel_id, float("-inf")) < channel.chatter_cooldown
+            or now - self._spoke_at.get(channel_id, float("-inf")) < chatter.cooldown
         ):
             return False
         self._spoke_at[channel_id] = now
@@ -74,7 +76,7 @@ async def _chatter(request: Request, *, chance: float, cooldown: int = _DEFAULT_
     missing = request.app.chat.missing_permissions(place)
     if chance and missing:
         raise RefusalError("To join in here I need: {}.", ", ".join(missing))
-    await request.app.store.guilds.set_chatter(place, chance, cooldown)
+    await request.app.store.guilds.set_chatter(place, ChatterSettings(chance, cooldown))
     if not chance:
         return Reply(say("Here I will speak only when asked or mentioned."))
     return Reply(

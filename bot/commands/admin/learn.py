@@ -10,8 +10,8 @@ from bot.errors import RefusalError
 from bot.framework.command import Action, Command, Option, Request
 from bot.learning.filter import Verdict
 from bot.reply import Button, Reply, Span, counted, notice, say
-from bot.storage.database import StorageError
-from bot.storage.erasure import erase_channel
+from bot.storage.erasure import reset_channel
+from bot.storage.errors import StorageError
 from bot.storage.reads import Read
 
 _SECONDS_BETWEEN_UPDATES = 3
@@ -148,7 +148,7 @@ async def _ask_to_reset(request: Request) -> Reply:
 
 async def _reset(request: Request, *_: str) -> Reply:
     place = request.here
-    erased = await erase_channel(request.app.store.guilds, place.guild_id, place.channel_id)
+    erased = await reset_channel(request.app.store.guilds, place.guild_id, place.channel_id)
     request.app.jobs.cancel(("learn", place.channel_id))
     return notice(
         "Erased {} and this channel's settings. Learning is off.", counted(erased, "message")

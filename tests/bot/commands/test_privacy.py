@@ -70,7 +70,8 @@ async def test_text_is_encrypted_and_erased_text_leaves_the_files(learning):
     await learning.upload("marmalade in a corpus")
     single = await learning.other.send(learning.general, "a single message")
     with closing(sqlite3.connect(learning.bot.settings.data_dir / "markov.sqlite3")) as sql:
-        query = "SELECT sealed FROM messages WHERE author_id = ? OR id = ? ORDER BY id"
+        query = """SELECT padded FROM messages JOIN slots ON slots.id = slot
+            WHERE author_id = ? OR messages.id = ? ORDER BY messages.id"""
         sealed = [row[0] for row in sql.execute(query, (learning.member.id, single.id))]
     files = learning.bot.files()
     assert len(sealed) == 481
@@ -78,6 +79,8 @@ async def test_text_is_encrypted_and_erased_text_leaves_the_files(learning):
     assert b"marmalade" not in files
 
     await learning.other.delete(single)
+    assert await learning.count("a single message") == 0
+    await learning.bot.store.database.scrubbed()
     assert sealed[-1] not in learning.bot.files()
     await forget(learning)
     files = learning.bot.files()

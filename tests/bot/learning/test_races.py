@@ -6,7 +6,7 @@ import pytest
 
 from bot.commands.admin import learn
 from bot.framework.command import Attachment
-from bot.storage.database import StorageError
+from bot.storage.errors import StorageError
 from tests.bot.harness import Channel
 
 

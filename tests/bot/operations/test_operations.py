@@ -63,7 +63,9 @@ async def test_a_changed_split_is_refused_until_data_and_opt_outs_are_adopted(se
     async with open_store(settings) as store:
         for guild in guilds:
             await store.reads.begin(Place(guild, guild, guild), 10, 0)
-            await store.messages.record([Change(guild, "text", Place(guild, guild, guild), 5)])
+            await store.messages.record(
+                guild, [Change(guild, "text", Place(guild, guild, guild), 5)]
+            )
             await forget_member(store.guilds, guild, 9)
 
     def half(shard):
