@@ -13,6 +13,7 @@ from markov.repair.restore import Gap, Restoration, restore
 from markov.source import Source
 from markov.textbook.model import MarkovModel
 from markov.writing.compose import CannotComposeError, compose
+from markov.writing.names import TooFewNamesError, invent_names
 
 __all__ = [
     "Blocklist",
@@ -23,7 +24,9 @@ __all__ = [
     "Restoration",
     "Source",
     "TextIndex",
+    "TooFewNamesError",
     "compose",
     "generate",
+    "invent_names",
     "restore",
 ]

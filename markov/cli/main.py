@@ -13,6 +13,7 @@ from markov.cli.terminal import Output, complain
 COMMANDS = {
     "generate": "write T characters from the model of order K",
     "fix": "fill in each ~ in TEXT from the model of order K",
+    "names": "invent names like those in a list, or like a text's proper names",
     "freq": "count KGRAM and the characters that follow it",
     "table": "list every K-gram with its followers",
     "corpora": "list the names that --corpus takes",
