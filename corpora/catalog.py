@@ -1,12 +1,14 @@
 """The texts that can be asked for by name."""
 
 import os
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from corpora.errors import CorpusError
-from corpora.exports import read_corpus
+from corpora.exports import Document, Text, read_corpus, read_document
 from corpora.names import nearest_name, normalize_name
+from corpora.normalization import Checkpoint, no_checkpoint
 from corpora.text import MAX_FILE_BYTES
 
 _PACKAGE_DIR = Path(__file__).parent
@@ -34,23 +36,29 @@ class Catalog:
         return sorted(self._bundled.keys() | self._user_files().keys())
 
     def read(self, name: str) -> str:
-        """The text called `name`, in any letter case. A chat export gives a message a line."""
+        """The exact text called `name`, in any letter case. A chat gives a message a line."""
         paths = self._paths(name)
-        try:
+        with _reading(paths[0]):
             if paths[0].is_relative_to(_BUNDLED_DIR):
                 return "\n".join(path.read_bytes().decode("ascii") for path in paths)
             with paths[0].open("rb") as file:
                 return read_corpus(file.read(MAX_FILE_BYTES + 1), paths[0].name)
-        except OSError as error:
-            raise CorpusError(f"{paths[0].name} cannot be read: {error.strerror}.") from error
+
+    @contextmanager
+    def open(self, name: str, *, checkpoint: Checkpoint = no_checkpoint) -> Iterator[Document]:
+        """The corpus as `read_document` gives it: prepared text, or a chat's messages."""
+        path = self._paths(name)[0]
+        if path.is_relative_to(_BUNDLED_DIR):
+            yield Text("a bundled text", iter([self.read(name)]), set())
+            return
+        with _reading(path), path.open("rb") as file:
+            yield read_document(file, path.name, checkpoint=checkpoint)
 
     def version(self, name: str) -> Hashable:
         """A value that changes when the text called `name` does."""
         path = self._paths(name)[0]
-        try:
+        with _reading(path):
             status = path.stat()
-        except OSError as error:
-            raise CorpusError(f"{path.name} cannot be read: {error.strerror}.") from error
         return str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def _paths(self, name: str) -> list[Path]:
@@ -74,6 +82,14 @@ class Catalog:
             if path.suffix not in _PACKAGE_SUFFIXES
             and (name := normalize_name(path.stem)) not in _RESERVED_NAMES
         }
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise CorpusError(f"{path.name} cannot be read: {error.strerror}.") from error
 
 
 def _files_in(folder: Path) -> list[Path]:

@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 
-from corpora.text import normalize_text
+from corpora import normalize_text
 from markov.source import Source
 
 

@@ -102,3 +102,11 @@ def test_a_name_is_never_a_path(tmp_path):
 
 def test_a_missing_folder_leaves_the_bundled_texts(tmp_path):
     assert "hamlet" in Catalog(tmp_path / "missing").names()
+
+
+def test_a_dropped_file_is_prepared_for_the_bot_and_exact_for_the_textbook(catalog, tmp_path):
+    text = "see https://example.org today"
+    (tmp_path / "notes.txt").write_text(text)
+    with catalog.open("notes") as document:
+        assert "".join(document.pieces) == "see today\n"
+    assert catalog.read("notes") == text

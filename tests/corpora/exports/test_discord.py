@@ -98,6 +98,7 @@ def test_ids_that_a_spreadsheet_damaged_are_refused(written):
     ("name", "data", "cause"),
     [
         ("a.json", b"", "empty"),
+        ("a.csv", b"", "empty"),
         ("a.json", b"[]", "no messages"),
         ("a.json", b'{"id": "1"}', "no list of messages"),
         ("a.json", b'["hello"]', "message 1: not a chat message"),

@@ -1,0 +1,1 @@
+"""Plain text made fit to write from."""
