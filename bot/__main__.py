@@ -11,16 +11,17 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from bot.console.rendering import inert, render
+from bot.console.rendering import render
 from bot.console.terminal import run_console
-from bot.errors import ExitCode, RefusalError, StartupError
+from bot.errors import ExitCode, StartupError
+from bot.framework.explaining import explanation
 from bot.operations.adopt import adopt
 from bot.operations.backup import back_up, restore
 from bot.operations.check import check
 from bot.operations.importing import import_corpus
 from bot.settings import Settings, load_settings
 from bot.storage.cipher import new_key
-from corpora import CorpusError
+from markov.cli.terminal import show_controls
 
 _PAUSE_SECONDS = 15 * 60
 _NO_TOKEN = """\
@@ -62,10 +63,10 @@ def _run(arguments: argparse.Namespace) -> None:
         return
     settings = load_settings()
     if arguments.command:
-        print(inert(_operate(settings, arguments)))
+        print(show_controls(_operate(settings, arguments)))
     elif arguments.check:
         for line in check(settings):
-            print(inert(line), flush=True)
+            print(show_controls(line), flush=True)
     elif arguments.console:
         run_console(settings)
     elif settings.token:
@@ -111,13 +112,13 @@ def main() -> ExitCode:
         return ExitCode.COMMAND_FAILED if arguments.command else ExitCode.OK
     except StartupError as error:
         code, message = error.code, str(error)
-    except RefusalError as refusal:
-        code, message = ExitCode.COMMAND_FAILED, render(refusal.reply, colour=False)
-    except CorpusError as error:
-        code, message = ExitCode.COMMAND_FAILED, str(error)
+    except Exception as error:
+        if not (reply := explanation(error)):
+            raise
+        code, message = ExitCode.COMMAND_FAILED, render(reply, colour=False)
     with suppress(KeyboardInterrupt):
         _interrupt_on_signals()  # Serving replaced the handlers.
-        print(inert(message), file=sys.stderr, flush=True)
+        print(show_controls(message), file=sys.stderr, flush=True)
         if arguments.pause_on_fault:
             time.sleep(_PAUSE_SECONDS)
     return code

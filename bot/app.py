@@ -1,69 +1,96 @@
-"""The parts that every feature works with."""
+"""The bot's services, put together for a front end."""
 
-import asyncio
-from collections.abc import Coroutine, Hashable
-from contextlib import suppress
+import logging
+from collections.abc import Mapping
 from typing import Any
 
-from bot.chat import Chat
-from bot.errors import log_unexpected
+from bot.chat import Chat, Member, Place
+from bot.commands.admin.learn import Learning
+from bot.commands.replies import Replier
+from bot.framework.command import Action, Command, Option, Services
+from bot.framework.request import Request, Show, show_nowhere
+from bot.framework.sources import DEFAULT_CORPUS, MODERN_ENGLISH, Sources
+from bot.jobs import Jobs
 from bot.learning.listener import Listener
 from bot.learning.reader import Reader
 from bot.models.cache import ModelCache
+from bot.models.errors import ModelError
 from bot.models.runner import ModelRunner
+from bot.models.updates import ModelUpdater
 from bot.models.workers import Workers
+from bot.reply import Reply
 from bot.settings import MEGABYTE, Settings
-from bot.storage.errors import StorageError
 from bot.storage.store import Store
-from corpora import Catalog
+from corpora import Catalog, CorpusError
 
-
-class Jobs:
-    """Background tasks, at most one to a name."""
-
-    def __init__(self) -> None:
-        self._tasks: dict[Hashable, asyncio.Task[None]] = {}
-
-    def __contains__(self, name: Hashable) -> bool:
-        return name in self._tasks
-
-    def start(self, name: Hashable, work: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
-        """Start work, in place of any that runs under this name."""
-        self.cancel(name)
-        task = self._tasks[name] = asyncio.create_task(work)
-        task.add_done_callback(lambda _: self._finished(name, task))
-        return task
-
-    def cancel(self, name: Hashable) -> None:
-        if task := self._tasks.pop(name, None):
-            task.cancel()
-
-    async def close(self) -> None:
-        tasks = list(self._tasks.values())
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
-
-    def _finished(self, name: Hashable, task: asyncio.Task[None]) -> None:
-        if self._tasks.get(name) is task:
-            del self._tasks[name]
-        try:
-            with suppress(asyncio.CancelledError, StorageError):  # Storage logs its own.
-                task.result()
-        except Exception as error:
-            log_unexpected(f"running {name}", error)
+log = logging.getLogger(__name__)
 
 
 class App:
     def __init__(self, settings: Settings, store: Store, chat: Chat, workers: Workers) -> None:
-        self.settings, self.store, self.chat, self.workers = settings, store, chat, workers
+        self.settings, self.store, self.workers = settings, store, workers
+        self.jobs = Jobs()
         self.catalog = Catalog(settings.corpora_dir)
         self.models = ModelCache(store, self.catalog, workers, settings.memory_mb * MEGABYTE)
-        self.consultant = ModelRunner(store, self.models, workers)
+        self._unsubscribe = store.events.subscribe(ModelUpdater(self.models, self.jobs).follow)
+        self.runner = ModelRunner(store, self.models, workers)
+        self.sources = Sources(self.catalog, chat, self.runner)
+        self.replier = Replier(self.sources, chat, self.jobs)
         self.listener = Listener(store)
         self.reader = Reader(store, chat, self.listener, settings.max_messages)
-        self.jobs = Jobs()
+        self.learning = Learning(settings, store, chat, self.reader, self.jobs)
+        on_offer = (
+            *(settings, self.jobs, self.catalog, self.runner, self.sources, self.learning),
+            *(store, store.guilds, store.messages, store.reads, store.uploads),
+        )
+        self._services = Services({Chat: chat} | {type(each): each for each in on_offer})
+
+    def request(
+        self,
+        request_id: int,
+        member: Member,
+        place: Place | None,
+        *,
+        may_read_history: bool,
+        may_moderate: bool = False,
+        may_manage: bool = False,
+        show: Show = show_nowhere,
+    ) -> Request:
+        return Request(
+            id=request_id,
+            member=member,
+            place=place,
+            settings_of=self.store.guilds.get,
+            may_read_history=may_read_history,
+            may_moderate=may_moderate,
+            may_manage=may_manage,
+            show=show,
+        )
+
+    async def run(
+        self, command: Command, request: Request, values: Mapping[str, Any]
+    ) -> Reply | None:
+        return await command.invoke(self._services, request, values)
+
+    async def press(
+        self, action: Action, request: Request, payload: str, text: str
+    ) -> Reply | None:
+        return await action.invoke(self._services, request, payload, text)
+
+    def suggest(self, option: Option, request: Request, typed: str) -> list[str]:
+        return option.suggestions(self._services, request, typed)
+
+    async def warm_up(self) -> None:
+        """Get the default corpora ready before anyone asks."""
+        try:
+            for name in DEFAULT_CORPUS, MODERN_ENGLISH:
+                await self.models.warm(self.sources.shared(name).key)
+        except (CorpusError, ModelError) as error:
+            log.warning("The default corpora cannot be loaded: %r", error)
+        else:
+            log.info("The default corpora are warm.")
 
     async def close(self) -> None:
+        self._unsubscribe()
         await self.jobs.close()
         self.workers.close()

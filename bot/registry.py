@@ -1,9 +1,10 @@
-"""Every command and button, and /markov help, which lists them."""
+"""Every command and button."""
 
-from bot.commands import fix, freq, garble, generate, privacy, status
+from bot.commands import fix, freq, generate, privacy, status
 from bot.commands.admin import blocklist, chatter, learn, upload, use
-from bot.framework.command import Action, Command, Request
-from bot.reply import Reply, notice, say
+from bot.commands.help import help_command
+from bot.framework.command import Command
+from bot.framework.confirming import CANCEL
 
 ADMIN = "markov-admin"
 GROUPS = {
@@ -11,29 +12,11 @@ GROUPS = {
     "markov privacy": "See and erase what the bot stores about you",
     ADMIN: "Choose what the bot learns and says in this server",
 }
-
-
-async def _help(request: Request) -> Reply:
-    spans = say("I write by asking, again and again, which character follows the last k.\n")
-    for command in COMMANDS:
-        if request.place or command.path.split()[1] in _WORK_ANYWHERE:
-            usage = f"/{command.path} {command.example}".strip()
-            spans += say("\n`{}` · {}", usage, command.description)
-    return Reply(spans, r"At the edge of an option, type \s for a space.", private=True)
-
-
-async def _cancel(*_: object) -> Reply:
-    return notice("Nothing was erased.")
-
-
-_WORK_ANYWHERE = ("generate", "fix", "garble", "freq", "status", "help")
-COMMANDS: tuple[Command, ...] = (
+_LISTED = (
     *generate.COMMANDS,
     *fix.COMMANDS,
-    *garble.COMMANDS,
     *freq.COMMANDS,
     *status.COMMANDS,
-    Command("markov help", "List the commands, with examples", _help, private=True),
     *privacy.COMMANDS,
     *learn.COMMANDS,
     *use.COMMANDS,
@@ -41,6 +24,7 @@ COMMANDS: tuple[Command, ...] = (
     *chatter.COMMANDS,
     *blocklist.COMMANDS,
 )
+COMMANDS: tuple[Command, ...] = (help_command(_LISTED), *_LISTED)
 MESSAGE_COMMAND = fix.ON_MESSAGE
 ACTIONS = {
     action.name: action
@@ -48,6 +32,6 @@ ACTIONS = {
         *generate.ACTIONS,
         *learn.ACTIONS,
         *privacy.ACTIONS,
-        Action("cancel", _cancel, replaces=True),
+        CANCEL,
     )
 }

@@ -49,6 +49,7 @@ class Settings:
     token: str = field(default="", repr=False)
     secret_key: str = field(default="", repr=False)
     corpora_dir: Path | None = None
+    privacy_url: str | None = None
     max_messages: int = 200_000
     max_upload_mb: int = 10
     max_corpora: int = 20
@@ -65,7 +66,7 @@ class Settings:
 
 
 _NUMBERS = ("max_messages", "max_upload_mb", "max_corpora", "memory_mb", "recheck_seconds")
-_OTHERS = ("data_dir", "secret_key", "corpora_dir", "shard_count", "shard_ids")
+_OTHERS = ("data_dir", "secret_key", "corpora_dir", "privacy_url", "shard_count", "shard_ids")
 NAMES = ("DISCORD_TOKEN", *(f"MARKOV_{name.upper()}" for name in _NUMBERS + _OTHERS))
 
 
@@ -96,6 +97,7 @@ def load_settings() -> Settings:
         token=_secret(values, "DISCORD_TOKEN"),
         secret_key=_secret(values, "MARKOV_SECRET_KEY"),
         corpora_dir=corpora_dir,
+        privacy_url=_web_address(values, "MARKOV_PRIVACY_URL"),
         shard_count=shard_count,
         shard_ids=_shard_ids(values.get("MARKOV_SHARD_IDS"), shard_count),
         **numbers,
@@ -169,6 +171,13 @@ def _folder(values: Mapping[str, str], name: str) -> Path | None:
     except UnicodeError:
         raise _bad(f"{name} cannot be spelled in this system's locale. Set PYTHONUTF8=1.") from None
     return Path(os.path.expanduser(values[name]))  # noqa: PTH111 - Path's raises on a bad ~name
+
+
+def _web_address(values: Mapping[str, str], name: str) -> str | None:
+    address = values.get(name)
+    if address is not None and not re.fullmatch(r"https?://[^\s<>]{1,200}", address):
+        raise _bad(f"{name} must be a web address, such as https://example.org/privacy.")
+    return address
 
 
 def _shard_ids(text: str | None, count: int | None) -> tuple[int, ...] | None:

@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from functools import partial
 
-from bot.commands.admin.blocklist import refuse_blocked
 from bot.errors import RefusalError
-from bot.framework.command import Command, Option, Request
-from bot.framework.sources import choose, consult, corpus_option
+from bot.framework.command import Command, Option
+from bot.framework.request import Request
+from bot.framework.sources import Sources, corpus_option
 from bot.framework.whitespace import visible, with_whitespace
 from bot.learning.cleaning import CUSTOM_EMOJI
-from bot.models.runner import Snapshot
+from bot.models.count import NotOneCharacterError, count
 from bot.reply import Reply, Span, Style, counted, say
 
 _ROWS = 10
@@ -19,37 +20,27 @@ _EIGHTHS = " ▏▎▍▌▋▊▉"
 
 
 async def _freq(
-    request: Request, *, kgram: str, next: str | None = None, corpus: str | None = None
+    request: Request,
+    sources: Sources,
+    *,
+    kgram: str,
+    next: str | None = None,
+    corpus: str | None = None,
 ) -> Reply:
-    choice = choose(request, corpus)
-    kgram = with_whitespace(kgram)
-
-    def work(snapshot: Snapshot) -> Reply:
-        (source,) = snapshot.sources
-        context = snapshot.codec.encode(kgram)
-        wanted = None if next is None else snapshot.codec.encode(with_whitespace(next))
-        if wanted is not None and len(wanted) != 1:
-            raise RefusalError(r"`next` must be one character. Type `\s` for a space.")
-        refuse_blocked(snapshot, context + (wanted or ""))
-        # To a reader, a message begins and ends with a line break.
-        edge = source.boundary or "\n"
-        followers = source.followers(context.replace("\n", edge))
-        total = source.count(context.replace("\n", edge))
-        counts = {
-            snapshot.codec.decode(char.replace(edge, "\n")): count
-            for char, count in followers.items()
-        }
-        spans = say('"{}" occurs {} in {}', visible(kgram), counted(total, "time"), choice.label)
-        if wanted is not None:
-            follower = snapshot.codec.decode(wanted)
-            count = counts.get(follower, 0)
-            spans += say('\n"{}" follows it {}', visible(follower), counted(count, "time"))
-            spans += say(" ({:.1%})", count / total) if total else ()
-        if counts:
-            spans += (Span("\n"), Span(_chart(counts, total), Style.BLOCK))
-        return Reply(spans, f"k={len(context)} · ␣ is a space and ⏎ a line break: type \\s and \\n")
-
-    return await consult(request, [choice], work)
+    choice = sources.choose(request, corpus)
+    kgram, follower = with_whitespace(kgram), next and with_whitespace(next)
+    try:
+        found = await sources.ask(request, [choice], partial(count, kgram=kgram, follower=follower))
+    except NotOneCharacterError:
+        raise RefusalError(r"`next` must be one character. Type `\s` for a space.") from None
+    spans = say('"{}" occurs {} in {}', visible(kgram), counted(found.total, "time"), choice.label)
+    if follower is not None:
+        times = found.followers.get(follower, 0)
+        spans += say('\n"{}" follows it {}', visible(follower), counted(times, "time"))
+        spans += say(" ({:.1%})", times / found.total) if found.total else ()
+    if found.followers:
+        spans += (Span("\n"), Span(_chart(found.followers, found.total), Style.BLOCK))
+    return Reply(spans, f"k={found.k} · ␣ is a space and ⏎ a line break: type \\s and \\n")
 
 
 def _chart(counts: Mapping[str, int], total: int) -> str:

@@ -1,14 +1,18 @@
 """/markov privacy: what is stored about a member, and their say in it."""
 
 from bot.errors import RefusalError
-from bot.framework.command import Action, Command, Option, Request
-from bot.reply import Button, Reply, counted, notice, say
+from bot.framework.command import Action, Command, Option
+from bot.framework.confirming import confirmation
+from bot.framework.request import Request
+from bot.reply import Reply, counted, notice, say
 from bot.storage.erasure import forget_member
+from bot.storage.guilds import GuildStore
+from bot.storage.messages import MessageStore
 
 
-async def _show(request: Request) -> Reply:
+async def _show(request: Request, messages: MessageStore) -> Reply:
     guild, member_id = request.guild, request.member.id
-    stored = await request.app.store.messages.count_by(request.here.guild_id, member_id)
+    stored = await messages.count_by(request.here.guild_id, member_id)
     if guild.has_opted_out(member_id):
         choice = "You have opted out. `/markov privacy resume` lets me learn your new messages."
     else:
@@ -25,19 +29,17 @@ async def _show(request: Request) -> Reply:
     )
 
 
-async def _ask_to_forget(request: Request) -> Reply:
-    stored = await request.app.store.messages.count_by(request.here.guild_id, request.member.id)
+async def _ask_to_forget(request: Request, messages: MessageStore) -> Reply:
+    stored = await messages.count_by(request.here.guild_id, request.member.id)
     question = say(
         "Erase your {} in this server, and any of yours in imported chat, and keep you out from "
         "now on? This cannot be undone. Your messages on Discord stay as they are.",
         counted(stored, "message"),
     )
-    buttons = (Button("Forget me", "forget", dangerous=True), Button("Cancel", "cancel"))
-    return Reply(question, buttons=buttons, private=True)
+    return confirmation(question, "Forget me", "forget")
 
 
-async def _forget(request: Request, *_: str) -> Reply:
-    guilds = request.app.store.guilds
+async def _forget(request: Request, guilds: GuildStore) -> Reply:
     messages, corpora = await forget_member(guilds, request.here.guild_id, request.member.id)
     return notice(
         "Erased {}{}. I will learn nothing of yours in this server unless you use "
@@ -47,15 +49,14 @@ async def _forget(request: Request, *_: str) -> Reply:
     )
 
 
-async def _resume(request: Request) -> Reply:
-    guilds = request.app.store.guilds
+async def _resume(request: Request, guilds: GuildStore) -> Reply:
     if not await guilds.opt_in(request.here.guild_id, request.member.id, request.id):
         raise RefusalError("You have not opted out. `/markov privacy show` says what I hold.")
     return notice("I will learn what you say from now on, where learning is on; nothing earlier.")
 
 
-async def _mimic(request: Request, *, allow: bool) -> Reply:
-    await request.app.store.guilds.allow_mimic(request.here.guild_id, request.member.id, allow)
+async def _mimic(request: Request, guilds: GuildStore, *, allow: bool) -> Reply:
+    await guilds.allow_mimic(request.here.guild_id, request.member.id, allow)
     return notice(
         "Others in this server {} have me imitate you.", "may now" if allow else "may not"
     )

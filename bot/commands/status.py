@@ -1,59 +1,121 @@
 """/markov status."""
 
-from bot.commands.admin.learn import is_reading
+from collections.abc import Mapping
+
+from bot.chat import Chat, Place
 from bot.errors import RefusalError
-from bot.framework.command import Command, Request
-from bot.framework.sources import choose, consult, corpora_on_offer
-from bot.models.keys import History
+from bot.framework.command import Command
+from bot.framework.request import Request
+from bot.framework.sources import Sources, name_as_typed
+from bot.framework.wording import chatter_summary, style_summary
+from bot.jobs import Jobs
+from bot.models.errors import ModelError
+from bot.models.measure import measure
 from bot.reply import Reply, Span, counted, say
+from bot.settings import Settings
+from bot.storage.guilds import ChannelSettings
+from bot.storage.store import Store
+
+_NAMES_IN_A_LIST = 30
 
 
-async def _status(request: Request) -> Reply:
-    spans = await _source(request)
-    if request.place:
-        spans += await _learning(request)
-        setting = request.guild.chatter_in(request.place.channel_id)
-        chance, cooldown = setting.chance, setting.cooldown
-        chatter = f"{chance:g}% of messages, {cooldown} s apart at least" if chance else "off"
-        spans += say("\nChatter: {}", chatter)
-    spans += say("\nCorpora: {}", ", ".join(corpora_on_offer(request)))
+async def _status(
+    request: Request, sources: Sources, settings: Settings, store: Store, chat: Chat, jobs: Jobs
+) -> Reply:
+    spans = await _source(request, sources)
+    if place := request.place:
+        stored = await store.messages.counts(place.guild_id)
+        states = {
+            channel_id: await _learning_state(
+                channel, Place(place.guild_id, channel_id, channel_id), store, chat, jobs
+            )
+            for channel_id, channel in request.guild.channels.items()
+        }
+        if request.channel.has_history:
+            spans += say(
+                "\nLearning: {}. {} stored; the newest {:,} are kept.",
+                states[place.channel_id],
+                counted(stored.get(place.channel_id, 0), "message"),
+                settings.max_messages,
+            )
+        else:
+            spans += say("\nLearning: off. A manager can start it with `/markov-admin learn`.")
+        spans += say("\nAnswers: {}", chatter_summary(request.guild.chatter_in(place.channel_id)))
+        if request.may_manage:
+            spans += _every_channel(request, chat, states, stored)
+    spans += say("\nCorpora: {}", ", ".join(sources.on_offer(request)))
     return Reply(spans, private=True)
 
 
-async def _source(request: Request) -> tuple[Span, ...]:
+async def _source(request: Request, sources: Sources) -> tuple[Span, ...]:
     try:
-        choice = choose(request, None)
+        choice = sources.choose(request, None)
     except RefusalError as refusal:
-        return say("Source: this channel. ") + refusal.reply.spans
-    if isinstance(choice.key, History):  # Its size comes from storage, with no model to build.
-        return say("Source: {}", choice.label)
-    size = await consult(request, [choice], lambda snapshot: len(snapshot.sources[0]))
-    return say("Source: {}, {}", choice.label, counted(size, "character"))
+        return say("Source: history. ") + refusal.reply.spans
+    spans = say("Source: {}", choice.label)
+    try:
+        size = await sources.ask(request, [choice], measure, quotes=lambda _: "")
+    except ModelError:  # The rest is still worth showing.
+        return spans
+    spans += say(", {}{}", counted(size.characters, "character"), style_summary(request.channel))
+    if not size.is_whole:
+        spans += say(
+            ". I speak from the newest {} only: more would not fit in `MARKOV_MEMORY_MB`.",
+            counted(size.messages, "message"),
+        )
+    return spans
 
 
-async def _learning(request: Request) -> tuple[Span, ...]:
-    app, place, channel = request.app, request.here, request.channel
-    if not channel.has_history:
-        return say("\nLearning: off. A manager can start it with `/markov-admin learn`.")
-    state = "on" if channel.learning else "paused"
-    if channel.learning and not app.chat.reads_content:
-        state = "held up, as my Message Content intent is off"
-    elif read := await app.store.reads.unfinished(place.guild_id, place.channel_id):
-        doing = "reading history" if is_reading(app, place.channel_id) else "reading was cut short"
-        state = f"on, {doing}, {read.tally.total():,} read so far"
-    stored = counted(await app.store.messages.count(place.channel_id), "message")
-    return say(
-        "\nLearning: {}. {} stored; the newest {:,} are kept.",
-        state,
-        stored,
-        app.settings.max_messages,
-    )
+async def _learning_state(
+    channel: ChannelSettings, place: Place, store: Store, chat: Chat, jobs: Jobs
+) -> str:
+    if not channel.learning:
+        return "paused"
+    if not chat.reads_content:
+        return "held up, as my Message Content intent is off"
+    if read := await store.reads.unfinished(place.guild_id, place.channel_id):
+        doing = (
+            "reading history" if ("learn", place.channel_id) in jobs else "reading was cut short"
+        )
+        return f"on, {doing}, {read.tally.total():,} read so far"
+    return "on"
+
+
+def _every_channel(
+    request: Request, chat: Chat, states: Mapping[int, str], stored: Mapping[int, int]
+) -> tuple[Span, ...]:
+    """A line for each channel that the manager can see and that has anything set."""
+    guild, lines, untouched = request.guild, [], []
+    for seen in chat.channels_seen_by(request.here.guild_id, request.member):
+        channel, facts = guild.channel(seen.id), []
+        if channel.has_history:
+            reach = "shared" if channel.shared else "used only there"
+            held = counted(stored.get(seen.id, 0), "message")
+            facts.append(f"learning {states[seen.id]}, {held}, {reach}")
+        elif channel.withdrawn:
+            facts.append("reset")
+        if channel.corpus or style_summary(channel):
+            source = name_as_typed(channel.corpus) if channel.corpus else "the default"
+            facts.append(f"speaks from {source}{style_summary(channel)}")
+        if channel.own_chatter:
+            facts.append(f"answers {chatter_summary(channel.own_chatter)}")
+        if facts:
+            lines.append(f"\n#{seen.name} · {' · '.join(facts)}")
+        elif not seen.is_voice:
+            untouched.append(f"#{seen.name}")
+    if untouched:
+        more = len(untouched) - _NAMES_IN_A_LIST
+        rest = f" and {more:,} more" if more > 0 else ""
+        lines.append(f"\nNot learned: {', '.join(untouched[:_NAMES_IN_A_LIST])}{rest}")
+    source = "the server's history" if guild.speaks_from_server else "their own history, if learned"
+    heading = f"\n\nBy default, channels speak from {source}, and I answer "
+    return (Span(f"{heading}{chatter_summary(guild.chatter)}.{''.join(lines)}\n"),)
 
 
 COMMANDS = (
     Command(
         "markov status",
-        "See this channel's source, what was learned, and the corpora on offer",
+        "See this channel's source and what was learned; managers see every channel",
         _status,
         private=True,
     ),

@@ -7,7 +7,8 @@ from typing import Any
 
 from bot.chat import Member
 from bot.errors import RefusalError
-from bot.framework.command import Attachment, Command, Option
+from bot.framework.command import Command, Option
+from bot.framework.request import Attachment
 from bot.registry import COMMANDS
 from corpora import nearest_name
 

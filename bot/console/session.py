@@ -7,10 +7,10 @@ from itertools import count
 
 from bot.app import App
 from bot.chat import NEWEST, Channel, Member, Message, Place
-from bot.commands.admin.chatter import Chatter, answer
 from bot.console.parsing import YOU, parse
 from bot.errors import RefusalError
-from bot.framework.command import Request, explained
+from bot.framework.explaining import explained
+from bot.framework.request import Request
 from bot.models.workers import Workers
 from bot.registry import ACTIONS
 from bot.reply import Reply, notice
@@ -63,7 +63,6 @@ class Session:
         # There is nobody else to leave time for.
         workers = Workers(allowed_seconds=math.inf)
         self.app = App(settings, Store.in_memory(settings), self._chat, workers)
-        self._chatter = Chatter()
         self._ids = count(1)
         self._with_buttons = Reply(())
 
@@ -74,7 +73,15 @@ class Session:
             drafts.append(reply)  # Each rewrites the last, so only the last is printed.
             return True
 
-        request = Request(self.app, next(self._ids), YOU, _HERE, True, True, show)
+        request = self.app.request(
+            next(self._ids),
+            YOU,
+            _HERE,
+            may_read_history=True,
+            may_moderate=True,
+            may_manage=True,
+            show=show,
+        )
         reply = await explained(self._handle(request, line.strip()), "reading a line")
         if reply := reply or (drafts[-1] if drafts else None):
             self._with_buttons = reply if reply.buttons else self._with_buttons
@@ -89,13 +96,12 @@ class Session:
             return await self._press(request, line[len("/press") :].strip().lower())
         if line.startswith("/"):
             command, values = parse(line)
-            return await command.invoke(request, values)
+            return await self.app.run(command, request, values)
         if line:
             text, addressed = line.replace(MENTION, "").strip(), MENTION in line
             self._chat.messages.append(Message(request.id, YOU.id, text))
             self.app.listener.said(_HERE, self._chat.messages[-1])
-            if addressed or self._chatter.joins_in(request):
-                await answer(request, text, addressed=addressed)
+            await self.app.replier.hear(request, text, addressed=addressed)
         return None
 
     async def _press(self, request: Request, label: str) -> Reply:
@@ -105,7 +111,9 @@ class Session:
                 action = ACTIONS[button.action]
                 self._with_buttons = Reply(()) if action.replaces else shown
                 text = "".join(span.text for span in shown.spans)
-                return await action.invoke(request, button.payload, text) or notice("Removed.")
+                return await self.app.press(action, request, button.payload, text) or notice(
+                    "Removed."
+                )
         labels = ", ".join(button.label.lower() for button in shown.buttons)
         if not labels:
             raise RefusalError("There is no button to press just now.")

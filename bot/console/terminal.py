@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
 
-from bot.console.rendering import inert, render
+from bot.console.rendering import render
 from bot.console.session import MENTION, Session
 from bot.reply import Reply
 from bot.settings import Settings
+from markov.cli.terminal import show_controls
 
 _GREETING = f"""\
 Type slash commands as in Discord; /markov help lists them, and Ctrl-C leaves.
@@ -49,7 +50,7 @@ def _piped_lines() -> Iterator[str]:
     for piped in sys.stdin:
         line = piped.removeprefix("\ufeff")
         if line.startswith("/") and sys.stdout.isatty():
-            print(">", inert(line.strip()))
+            print(">", show_controls(line.strip()))
         yield line
 
 

@@ -1,64 +1,42 @@
 """How a command is described, once, for Discord, the console and the reference."""
 
+import inspect
 import re
-import unicodedata
 from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from typing import Any, TypeVar
 
-from bot.app import App
-from bot.chat import Member, Place
-from bot.errors import RefusalError, log_unexpected
-from bot.reply import Reply, notice
-from bot.storage.guilds import ChannelSettings, GuildSettings
-from corpora import CorpusError
+from bot.chat import Member
+from bot.errors import RefusalError
+from bot.framework.explaining import explained
+from bot.framework.request import Attachment, Press, Request
+from bot.reply import Reply
+from corpora import normalize_text
+
+T = TypeVar("T")
 
 MOST_CHOICES = 25
 LONGEST_CHOICE = 100
+LONGEST_CONTEXT = 20
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
-@dataclass(frozen=True)
-class Attachment:
-    name: str
-    size: int
-    read: Callable[[], Awaitable[bytes]]
+class Services:
+    """Hands a function what it uses: each positional parameter is filled by its annotated type."""
+
+    def __init__(self, by_type: Mapping[Any, object]) -> None:
+        self._by_type = by_type
+
+    def call(self, function: Callable[..., T], *extras: object, **options: Any) -> T:
+        on_offer = {**self._by_type, **{type(extra): extra for extra in extras}}
+        return function(*(on_offer[kind] for kind in _positional_types(function)), **options)
 
 
-async def _nowhere(_: Reply) -> bool:
-    return False
-
-
-@dataclass(frozen=True)
-class Request:
-    app: App
-    id: int
-    """Sorts among message ids by time."""
-    member: Member
-    place: Place | None
-    """None in direct messages, and in servers that the bot is not in."""
-    may_read_history: bool = False
-    may_moderate: bool = False
-    show: Callable[[Reply], Awaitable[bool]] = _nowhere
-    """Answer before finishing, or rewrite that answer. False if it could not be shown."""
-
-    @property
-    def here(self) -> Place:
-        if self.place is None:
-            raise RefusalError("That works only in a server that has added me.")
-        return self.place
-
-    @property
-    def guild_id(self) -> int | None:
-        return self.place.guild_id if self.place else None
-
-    @property
-    def guild(self) -> GuildSettings:
-        return self.app.store.guilds.get(self.place.guild_id) if self.place else GuildSettings()
-
-    @property
-    def channel(self) -> ChannelSettings:
-        return self.guild.channel(self.place.channel_id) if self.place else ChannelSettings()
+@cache
+def _positional_types(function: Callable[..., object]) -> list[type]:
+    parameters = inspect.signature(function, eval_str=True).parameters.values()
+    return [each.annotation for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
 
 
 @dataclass(frozen=True)
@@ -66,14 +44,20 @@ class Option:
     name: str
     kind: type[str | int | float | bool | Member | Attachment]
     description: str
+    _: KW_ONLY
     required: bool = False
     bounds: tuple[float, float] | None = None
     """The least and most value, or length for text."""
-    complete: Callable[[Request], Sequence[str]] | None = None
+    choices: tuple[str, ...] = ()
+    """The only values allowed."""
+    complete: Callable[..., Sequence[str]] | None = None
+    """Gives the values to suggest. It is called as a command is."""
 
     def checked(self, value: Any) -> Any:
         if self.kind is str:
-            value = unicodedata.normalize("NFC", _NOT_TEXT.sub("\ufffd", value))
+            value = normalize_text(_NOT_TEXT.sub("\ufffd", value))
+        if self.choices and (value := value.lower()) not in self.choices:
+            raise RefusalError("`{}` must be {}.", self.name, self.range)
         if self.bounds:
             least, most = self.bounds
             if not least <= (len(value) if self.kind is str else value) <= most:
@@ -83,13 +67,13 @@ class Option:
     @property
     def range(self) -> str:
         if not self.bounds:
-            return ""
+            return " or ".join(self.choices)
         span = f"from {self.bounds[0]:,} to {self.bounds[1]:,}"
         return f"{span} characters long" if self.kind is str else span
 
-    def suggestions(self, request: Request, typed: str) -> list[str]:
+    def suggestions(self, services: Services, request: Request, typed: str) -> list[str]:
         wanted = typed.strip().casefold().replace(" ", "-")
-        offered = self.complete(request) if self.complete else ()
+        offered = services.call(self.complete, request) if self.complete else ()
         matches = [
             name
             for name in offered
@@ -104,12 +88,16 @@ class Command:
     """As typed after the slash, such as "markov privacy show"."""
     description: str
     run: Callable[..., Awaitable[Reply | None]]
+    """Takes the `Request` and any services by position, and the options by keyword."""
     options: tuple[Option, ...] = ()
+    _: KW_ONLY
     example: str = ""
     private: bool = False
     """Whether success is private too; Discord must know before the answer is ready."""
 
-    async def invoke(self, request: Request, values: Mapping[str, Any]) -> Reply | None:
+    async def invoke(
+        self, services: Services, request: Request, values: Mapping[str, Any]
+    ) -> Reply | None:
         """The reply, which may be a refusal; None if all was said through `request.show`."""
 
         async def checked_run() -> Reply | None:
@@ -124,32 +112,24 @@ class Command:
                         self.path,
                         self.example,
                     )
-            return await self.run(request, **arguments)
+            return await services.call(self.run, request, **arguments)
 
         return await explained(checked_run(), f"running /{self.path}")
 
 
 @dataclass(frozen=True)
 class Action:
-    """What a button does. `run` takes the request, the payload, and the text above the button."""
+    """What a button does."""
 
     name: str
-    run: Callable[[Request, str, str], Awaitable[Reply | None]]
+    run: Callable[..., Awaitable[Reply | None]]
+    """Takes the `Request`, the `Press` and any services, as far as it needs them."""
+    _: KW_ONLY
     replaces: bool = False
     """Whether the reply takes the place of the button's message. None removes that message."""
 
-    async def invoke(self, request: Request, payload: str, text: str) -> Reply | None:
-        return await explained(self.run(request, payload, text), f"pressing {self.name}")
-
-
-async def explained(work: Awaitable[Reply | None], doing: str) -> Reply | None:
-    """The one place where a failure becomes words."""
-    try:
-        return await work
-    except RefusalError as refusal:
-        return refusal.reply
-    except CorpusError as error:
-        return notice("{}", error)
-    except Exception as error:
-        log_unexpected(doing, error)
-        return notice("Something went wrong on my side. It is logged for whoever runs this bot.")
+    async def invoke(
+        self, services: Services, request: Request, payload: str, text: str
+    ) -> Reply | None:
+        work = services.call(self.run, request, Press(payload, text))
+        return await explained(work, f"pressing {self.name}")

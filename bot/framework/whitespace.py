@@ -3,8 +3,6 @@
 import re
 import unicodedata
 
-LONGEST_CONTEXT = 20
-
 _SYMBOLS = {" ": "␣", "\n": "⏎", "\t": "⇥"}
 _TYPED = {r"\s": " ", r"\n": "\n", r"\t": "\t", "\\\\": "\\"} | {
     symbol: char for char, symbol in _SYMBOLS.items()

@@ -9,9 +9,7 @@ import discord
 
 from bot.app import App
 from bot.commands.admin import learn
-from bot.commands.admin.chatter import Chatter, answer
 from bot.errors import log_unexpected
-from bot.framework.command import Request
 from bot.gateway.channels import DiscordChat
 from bot.gateway.commands import Commands
 from bot.gateway.translating import member_of, message_of, place_of
@@ -41,9 +39,8 @@ class MarkovClient(discord.AutoShardedClient):
         )
         self._chat = DiscordChat(self)
         self.app = App(settings, store, self._chat, Workers())
-        self._sight = VisibilityTracker(self.app)
+        self._sight = VisibilityTracker(self.app.learning)
         self.tree = Commands(self, self.app)
-        self._chatter = Chatter()
         self._cached_at_disconnect: dict[int, list[discord.Guild]] = {}
         self._stale: dict[int, list[discord.Guild]] = {}
 
@@ -80,7 +77,7 @@ class MarkovClient(discord.AutoShardedClient):
         """A new session, as against a resumed one: whatever happened in between is lost."""
         # READY replaces each server that the bot is still in, and leaves the rest in the cache.
         self._stale[shard_id] = self._cached_at_disconnect.pop(shard_id, [])
-        await learn.note_downtime(self.app, self._stored_guilds(shard_id))
+        await learn.note_downtime(self.app.learning, self._stored_guilds(shard_id))
 
     async def on_shard_ready(self, shard_id: int) -> None:
         stale = {id(guild): guild for guild in self._stale.pop(shard_id, [])}
@@ -93,12 +90,12 @@ class MarkovClient(discord.AutoShardedClient):
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self._chat.shut_out_of -= {thread.id for thread in guild.threads}
         self._sight.look(guild.id)
-        await learn.resume(self.app, guild.id)
+        await learn.resume(self.app.learning, guild.id)
 
     on_guild_join = on_guild_available
 
     async def on_guild_unavailable(self, guild: discord.Guild) -> None:
-        await learn.note_downtime(self.app, [guild.id])
+        await learn.note_downtime(self.app.learning, [guild.id])
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         await self._erase(guild.id)
@@ -106,7 +103,7 @@ class MarkovClient(discord.AutoShardedClient):
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         await self.app.listener.place_deleted(channel.guild.id, channel.id, None)
         # Its archived private threads went with it, and send no event.
-        await learn.resume(self.app, channel.guild.id)
+        await learn.resume(self.app.learning, channel.guild.id)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         await self.app.listener.place_deleted(event.guild_id, event.thread_id, event.parent_id)
@@ -147,9 +144,8 @@ class MarkovClient(discord.AutoShardedClient):
             isinstance(author, discord.Member)
             and message.channel.permissions_for(author).read_message_history
         )
-        request = Request(self.app, message.id, member_of(author), place, may_read)
-        if addressed or self._chatter.joins_in(request):
-            await answer(request, message.content, addressed=addressed)
+        request = self.app.request(message.id, member_of(author), place, may_read_history=may_read)
+        await self.app.replier.hear(request, message.content, addressed=addressed)
 
     async def on_raw_message_edit(self, event: discord.RawMessageUpdateEvent) -> None:
         if event.guild_id and event.message.edited_at:  # A link preview arriving is no edit.

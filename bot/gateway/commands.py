@@ -12,7 +12,8 @@ from discord import app_commands
 from bot.app import App
 from bot.chat import Member
 from bot.errors import log_unexpected
-from bot.framework.command import Attachment, Command, Option, Request
+from bot.framework.command import Command, Option
+from bot.framework.request import Attachment, Request
 from bot.gateway.rendering import BUTTON_PREFIX, text_of
 from bot.gateway.responding import Responder
 from bot.gateway.translating import member_of, place_of, value_of
@@ -77,7 +78,7 @@ class Commands(app_commands.CommandTree[discord.Client]):
             return
         responder = Responder(interaction, replaces=action.replaces)
         request = self._request(interaction, responder)
-        work = action.invoke(request, payload, text_of(interaction.message))
+        work = self._app.press(action, request, payload, text_of(interaction.message))
         await self._respond(request, responder, work)
 
     async def on_error(
@@ -94,7 +95,7 @@ class Commands(app_commands.CommandTree[discord.Client]):
         responder = Responder(interaction, private=command.private)
         values = {name: value_of(value) for name, value in options.items()}
         request = self._request(interaction, responder)
-        await self._respond(request, responder, command.invoke(request, values))
+        await self._respond(request, responder, self._app.run(command, request, values))
 
     async def _respond(
         self, request: Request, responder: Responder, work: Awaitable[Reply | None]
@@ -109,13 +110,13 @@ class Commands(app_commands.CommandTree[discord.Client]):
         visiting = interaction.is_user_integration() and not interaction.is_guild_integration()
         if guild_id and channel_id and self.client.get_guild(guild_id) and not visiting:
             place = place_of(guild_id, channel_id, interaction.channel)
-        return Request(
-            self._app,
+        return self._app.request(
             interaction.id,
             member_of(interaction.user),
             place,
             may_read_history=interaction.permissions.read_message_history,
             may_moderate=bool(guild_id) and interaction.permissions.manage_messages,
+            may_manage=bool(guild_id) and interaction.permissions.manage_guild,
             show=responder.show,
         )
 
@@ -142,7 +143,9 @@ class Commands(app_commands.CommandTree[discord.Client]):
         async def complete(
             interaction: discord.Interaction, typed: str
         ) -> list[app_commands.Choice[str]]:
-            names = option.suggestions(self._request(interaction, Responder(interaction)), typed)
+            names = self._app.suggest(
+                option, self._request(interaction, Responder(interaction)), typed
+            )
             return [app_commands.Choice(name=name, value=name) for name in names]
 
         return complete

@@ -13,7 +13,6 @@ from bot.errors import ExitCode, StartupError
 from bot.gateway.client import MarkovClient
 from bot.gateway.logs import shorten_network_faults
 from bot.gateway.responding import NETWORK_FAULTS, describe
-from bot.models.warming import warm_defaults
 from bot.settings import Settings
 from bot.storage.errors import StorageError
 from bot.storage.folder import open_store
@@ -68,7 +67,7 @@ async def _stay_connected(settings: Settings, store: Store) -> None:
         try:
             async with MarkovClient(settings, store) as client:
                 await client.login(settings.token)
-                client.app.jobs.start("warm", warm_defaults(client.app))
+                client.app.jobs.start("warm", client.app.warm_up())
                 await _wait_for_spare_logins(client)
                 await client.connect()
             cause = "the gateway closed"

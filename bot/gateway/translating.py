@@ -4,7 +4,7 @@ import discord
 
 from bot.chat import Member, Message, Place
 from bot.errors import RefusalError
-from bot.framework.command import Attachment
+from bot.framework.request import Attachment
 from bot.gateway.responding import NETWORK_FAULTS, describe
 
 _SAID_BY_PEOPLE = (discord.MessageType.default, discord.MessageType.reply)

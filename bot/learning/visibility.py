@@ -1,12 +1,11 @@
 """Noticing that the bot can see a channel again. No events came from it while it could not."""
 
-from bot.app import App
 from bot.chat import VIEW_CHANNEL, Place
 from bot.commands.admin import learn
 
 
 class VisibilityTracker:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: learn.Learning) -> None:
         self._app = app
         self._hidden: dict[int, set[int]] = {}
 

@@ -1,7 +1,8 @@
-"""The kinds of text that a model can be built from."""
+"""What the cache can hold."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 
 @dataclass(frozen=True)
@@ -20,9 +21,33 @@ class Uploaded:
 
 @dataclass(frozen=True)
 class History:
+    """The messages of some channels as one source, or those of one author in them."""
+
     guild_id: int
-    channel_id: int
+    channel_ids: frozenset[int]
     author_id: int | None = None
 
 
-Key = Shared | Uploaded | History
+SourceKey = Shared | Uploaded | History
+
+
+class Sized(Protocol):
+    @property
+    def nbytes(self) -> int: ...
+
+
+S_co = TypeVar("S_co", bound=Sized, covariant=True)
+
+
+class Resource(Hashable, Protocol[S_co]):
+    """The key of anything else that counts against the budget, such as a language's word list."""
+
+    @property
+    def peak_bytes(self) -> int:
+        """The most memory that `load` needs. It must be quick to find."""
+
+    def load(self) -> S_co:
+        """Runs in a worker thread."""
+
+
+Key = SourceKey | Resource[Sized]

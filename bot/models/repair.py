@@ -1,78 +1,94 @@
-"""Filling in gaps for a member, and showing the result. Shared by `fix` and `garble`."""
+"""Filling in gaps, in plain text."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from itertools import compress, groupby
+from random import Random
 
-from bot.commands.admin.blocklist import refuse_blocked
-from bot.errors import RefusalError
-from bot.framework.command import Request
-from bot.framework.sources import MODERN_ENGLISH, Choice, choose, selected, shared
-from bot.models.runner import Snapshot
-from bot.reply import Span, Style
+from bot.models.errors import BlockedWordError, ModelError
+from bot.models.snapshot import Snapshot
 from markov import Blocklist, Gap, restore
+from markov.repair.gaps import garble
 
-SURE = 0.8
 _BLEEP = "*"
+_GARBLE_DRAWS = 200
+
+
+class UnknownAlphabetError(ModelError):
+    """Most of the text's letters occur in no source."""
+
+
+class NoFillerError(ModelError):
+    """No source has a character that may fill a gap."""
+
+
+class GapsLeaveBlockedWordError(ModelError):
+    pass
 
 
 @dataclass(frozen=True)
 class Repair:
-    text: str
+    characters: Sequence[str]
+    """The repaired text. A custom emoji is one item, and a gap's position is an index here."""
     gaps: Sequence[Gap]
-    readings: Sequence[str]
-    sources: str
+    readings: Sequence[Sequence[str]]
+    weights: Sequence[float]
+
+    @property
+    def text(self) -> str:
+        return "".join(self.characters)
 
 
-def repair_sources(request: Request, corpus: str | None) -> list[Choice]:
-    """The named corpus alone, or else the channel's source together with modern English."""
-    if corpus is not None:
-        return [choose(request, corpus)]
-    english = shared(request, MODERN_ENGLISH)
-    with suppress(RefusalError):  # A member who may not read history still gets English.
-        if (own := selected(request)) and own != english:
-            return [own, english]
-    return [english]
+@dataclass(frozen=True)
+class Garbled:
+    original: Sequence[str]
+    noisy: str
+    repair: Repair
 
 
-def repair(snapshot: Snapshot, choices: Sequence[Choice], noisy: str, k: int | None) -> Repair:
-    """`noisy` and the result are in the snapshot's symbols."""
-    if len(choices) == 1:
-        choices[0].require_text(snapshot.sources[0])
-    _require_alphabet(snapshot, choices, noisy)
+def repair(snapshot: Snapshot, *, noisy: str, k: int | None) -> Repair:
+    noisy = snapshot.codec.encode(noisy)
+    if len(snapshot.sources) == 1:
+        snapshot.require_text()
+    _require_alphabet(snapshot, noisy)
     try:
         # Members mostly type on one line, so a text with no line break is missing none.
         result = restore(snapshot.sources, noisy, k=k, line_breaks="\n" in noisy)
     except ValueError:
-        raise RefusalError("{} has nothing to fill a gap with.", choices[0].label) from None
-    text, gaps = _unblocked(result.text, result.gaps, snapshot.blocklist)
-    refuse_blocked(snapshot, text)
-    readings = [
-        each for each in result.readings if each != text and not snapshot.blocklist.find(each)
-    ]
-    names = [choice.label for choice in compress(choices, result.weights)]
-    return Repair(text, gaps, readings, " + ".join(names))
-
-
-def marked(snapshot: Snapshot, text: str, styles: dict[int, Style]) -> tuple[Span, ...]:
-    runs = groupby(range(len(text)), lambda position: styles.get(position, Style.PLAIN))
-    return tuple(
-        Span(snapshot.codec.decode("".join(text[position] for position in positions)), style)
-        for style, positions in runs
+        raise NoFillerError from None
+    blocklist = snapshot.blocklist
+    text, gaps = _unblocked(result.text, result.gaps, blocklist)
+    if blocklist.find(text):
+        raise BlockedWordError
+    readings = [each for each in result.readings if each != text and not blocklist.find(each)]
+    return Repair(
+        _characters(snapshot, text),
+        gaps,
+        [_characters(snapshot, each) for each in readings],
+        result.weights,
     )
 
 
-def _require_alphabet(snapshot: Snapshot, choices: Sequence[Choice], noisy: str) -> None:
+def garble_and_repair(snapshot: Snapshot, *, text: str, rate: float) -> Garbled:
+    original, rng = snapshot.encode_unblocked(text), Random()
+    # A gap can cut a blocked word out of an innocent one, and is then drawn again.
+    for _ in range(_GARBLE_DRAWS):
+        if not snapshot.blocklist.find(noisy := garble(original, rate=rate, rng=rng)):
+            noisy = snapshot.codec.decode(noisy)
+            repaired = repair(snapshot, noisy=noisy, k=None)
+            return Garbled(_characters(snapshot, original), noisy, repaired)
+    raise GapsLeaveBlockedWordError
+
+
+def _characters(snapshot: Snapshot, text: str) -> list[str]:
+    return list(map(snapshot.codec.decode, text))
+
+
+def _require_alphabet(snapshot: Snapshot, noisy: str) -> None:
     """Latin letters in a Russian word can look right, which is worse than no answer."""
     known = {char.lower() for source in snapshot.sources for char in source.followers("")}
     letters = [char.lower() in known for char in noisy if char.isalpha()]
     if 2 * sum(letters) < len(letters):
-        raise RefusalError(
-            "Most of those letters never occur in {}. Name a `corpus` in that language; a manager "
-            "can add one with `/markov-admin upload`, or use `/markov-admin learn`.",
-            " or ".join(choice.label for choice in choices),
-        )
+        raise UnknownAlphabetError
 
 
 def _unblocked(text: str, gaps: Sequence[Gap], blocklist: Blocklist) -> tuple[str, list[Gap]]:

@@ -1,107 +1,204 @@
-"""Threads for model work, shared fairly among members."""
+"""Threads for model work: shared fairly among members and servers, and ended at a deadline."""
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
+import traceback
+from collections import Counter
+from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from threading import Event
 from typing import TypeVar
 
-from bot.errors import RefusalError
+from bot.models.errors import BusyError, SlowDownError, TooSlowError
+from markov.checkpoints import checking
 
 T = TypeVar("T")
 
 # They share one interpreter lock, so more would only slow each other and the database.
-_THREADS = 4
+_ANSWER_THREADS = 4
+_ANSWER_THREADS_PER_SERVER = 2
+_BUILD_THREADS = 4
 MOST_WAITING = 200
+MOST_WAITING_PER_SERVER = 50
 MOST_WAITING_PER_MEMBER = 5
+ANSWER_SECONDS = 15.0
+"""Processor time for one answer."""
+_BUILD_SECONDS = 600.0
 # A member may run up this much costly work, and it is forgiven at a tenth of real time.
 _ALLOWED_SECONDS = 8.0
 _FORGIVEN_PER_SECOND = 0.1
 _FREE_SECONDS_PER_REQUEST = 0.1
+_CHECK_SECONDS = 0.02
 
 
-class BusyError(RefusalError):
-    pass
+class AbandonedError(Exception):
+    """The work was ended because its result is no longer wanted."""
 
 
-@dataclass
-class _Account:
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-    waiting: int = 0
-    clear_at: float = 0
+@dataclass(frozen=True)
+class Asker:
+    member_id: int
+    guild_id: int | None
 
     @property
-    def owed_seconds(self) -> float:
-        return max(0, self.clear_at - time.monotonic()) * _FORGIVEN_PER_SECOND
+    def group(self) -> int:
+        """Whose share of the threads is used. Outside a server, a member has their own."""
+        return self.guild_id or self.member_id
+
+
+@dataclass(frozen=True)
+class Meter:
+    """The processor time of each run of one request's work, failed ones included."""
+
+    runs: list[float] = field(default_factory=list)
+
+
+class KeyedSemaphore:
+    """A semaphore for each key, kept only while it is in use."""
+
+    def __init__(self, places: int) -> None:
+        self._places = places
+        self._semaphores: dict[Hashable, asyncio.Semaphore] = {}
+        self._users: Counter[Hashable] = Counter()
+
+    def users(self, key: Hashable) -> int:
+        """Those inside and those waiting."""
+        return self._users[key]
+
+    @asynccontextmanager
+    async def __call__(self, key: Hashable) -> AsyncIterator[None]:
+        self._users[key] += 1
+        try:
+            async with self._semaphores.setdefault(key, asyncio.Semaphore(self._places)):
+                yield
+        finally:
+            self._users[key] -= 1
+            if not self._users[key]:
+                del self._users[key], self._semaphores[key]
 
 
 class Workers:
-    def __init__(self, *, allowed_seconds: float = _ALLOWED_SECONDS) -> None:
-        self._threads = ThreadPoolExecutor(_THREADS, thread_name_prefix="model")
+    def __init__(
+        self, *, allowed_seconds: float = _ALLOWED_SECONDS, answer_seconds: float = ANSWER_SECONDS
+    ) -> None:
+        self._answer_threads = ThreadPoolExecutor(_ANSWER_THREADS, thread_name_prefix="answer")
+        self._build_threads = ThreadPoolExecutor(_BUILD_THREADS, thread_name_prefix="build")
         self._spare_thread = ThreadPoolExecutor(1, thread_name_prefix="spare")
-        self._allowed_seconds = allowed_seconds
-        self._accounts: dict[int, _Account] = {}
-        self._waiting = 0
+        self._allowed_seconds, self._answer_seconds = allowed_seconds, answer_seconds
+        self._member_turns = KeyedSemaphore(1)
+        self._server_threads = KeyedSemaphore(_ANSWER_THREADS_PER_SERVER)
+        self._waiting: Counter[int] = Counter()
+        self._clear_at: dict[int, float] = {}
+        """When each member's debt will have been forgiven."""
         self._quiet = Event()
         self._quiet.set()
-
-    async def run(self, work: Callable[[], T], *, charged_to: int | None = None) -> T:
-        """Run work in a thread. A member can be charged only during their `turn`."""
-
-        def timed() -> tuple[T | Exception, float]:
-            started = time.thread_time()
-            try:
-                return work(), time.thread_time() - started
-            except Exception as error:  # Work that fails has cost just as much.
-                return error, time.thread_time() - started
-
-        outcome, seconds = await asyncio.get_running_loop().run_in_executor(self._threads, timed)
-        if charged_to is not None and seconds > _FREE_SECONDS_PER_REQUEST:
-            account = self._accounts[charged_to]
-            owed = account.owed_seconds + seconds - _FREE_SECONDS_PER_REQUEST
-            account.clear_at = time.monotonic() + owed / _FORGIVEN_PER_SECOND
-        if isinstance(outcome, Exception):
-            raise outcome
-        return outcome
-
-    def run_when_quiet(self, work: Callable[[Callable[[], object]], None]) -> Future[None]:
-        """Queue work that nobody waits for. It is given a pause that lasts while members wait."""
-        return self._spare_thread.submit(work, self._quiet.wait)
+        self._closed = False
 
     @asynccontextmanager
-    async def turn(self, member_id: int) -> AsyncIterator[None]:
+    async def turn(self, asker: Asker) -> AsyncIterator[None]:
         """Let a member's requests through one at a time, or refuse if there are too many."""
-        if self._waiting >= MOST_WAITING:
-            raise BusyError("I have too much to do just now. Please try again in a minute.")
-        account = self._accounts.setdefault(member_id, _Account())
-        if account.waiting >= MOST_WAITING_PER_MEMBER:
-            raise BusyError("Please slow down: I am still working on your earlier requests.")
-        self._waiting += 1
-        account.waiting += 1
+        if self._member_turns.users(asker.member_id) >= MOST_WAITING_PER_MEMBER:
+            raise SlowDownError
+        waiting = self._waiting
+        if waiting.total() >= MOST_WAITING or waiting[asker.group] >= MOST_WAITING_PER_SERVER:
+            raise BusyError
+        waiting[asker.group] += 1
         self._quiet.clear()
         try:
-            async with account.turn:
-                if (excess := account.owed_seconds - self._allowed_seconds) > 0:
-                    raise BusyError(
-                        "Please slow down: that was a lot of work. Try again in {} seconds.",
-                        int(excess / _FORGIVEN_PER_SECOND) + 2,
-                    )
+            async with self._member_turns(asker.member_id):
+                if (excess := self._debt(asker.member_id) - self._allowed_seconds) > 0:
+                    raise SlowDownError(int(excess / _FORGIVEN_PER_SECOND) + 2)
                 yield
         finally:
-            self._waiting -= 1
-            account.waiting -= 1
-            if not self._waiting:
+            waiting -= Counter([asker.group])
+            if not waiting:
                 self._quiet.set()
-            self._accounts = {
-                member: each
-                for member, each in self._accounts.items()
-                if each.waiting or each.owed_seconds
-            }
+
+    async def answer(
+        self, asker: Asker, work: Callable[[], T], *, wanted: Callable[[], bool], meter: Meter
+    ) -> T:
+        """Run work for as long as it is `wanted`. All that shares a meter shares one deadline."""
+        async with self._server_threads(asker.group):
+            return await self._run(self._answer_threads, work, wanted, self._answer_seconds, meter)
+
+    async def build(self, work: Callable[[], T], *, wanted: Callable[[], bool] = lambda: True) -> T:
+        """Run one step of a build, on threads that answers do not need."""
+        return await self._run(self._build_threads, work, wanted, _BUILD_SECONDS, Meter())
+
+    def charge(self, asker: Asker, seconds: float) -> None:
+        if seconds > _FREE_SECONDS_PER_REQUEST:
+            now = time.monotonic()
+            debt = self._debt(asker.member_id) + seconds - _FREE_SECONDS_PER_REQUEST
+            self._clear_at = {member: at for member, at in self._clear_at.items() if at > now}
+            self._clear_at[asker.member_id] = now + debt / _FORGIVEN_PER_SECOND
+
+    def charge_build(self, asker: Asker, seconds: float) -> None:
+        """A member cannot help the size of one source, so one build never uses up the allowance."""
+        self.charge(asker, min(seconds, self._allowed_seconds * 3 / 4))
+
+    def run_when_quiet(
+        self, work: Callable[[Callable[[], None]], None], *, wanted: Callable[[], bool]
+    ) -> Future[None]:
+        """Queue work that nobody waits for. It is given a pause that lasts while members wait."""
+
+        def check() -> None:
+            if self._closed or not wanted():
+                raise AbandonedError
+
+        def pause() -> None:
+            while not self._quiet.wait(_CHECK_SECONDS):
+                check()
+
+        return self._spare_thread.submit(_checked, lambda: work(pause), check)
 
     def close(self) -> None:
-        self._quiet.set()
-        for threads in self._threads, self._spare_thread:
+        self._closed = True
+        for threads in self._answer_threads, self._build_threads, self._spare_thread:
             threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _run(
+        self,
+        threads: ThreadPoolExecutor,
+        work: Callable[[], T],
+        wanted: Callable[[], bool],
+        seconds: float,
+        meter: Meter,
+    ) -> T:
+        awaited, seconds = True, seconds - sum(meter.runs)
+
+        def timed() -> T:
+            started, earliest_deadline = time.thread_time(), time.monotonic() + seconds
+
+            def check() -> None:
+                if self._closed or not (awaited and wanted()):
+                    raise AbandonedError
+                # The wall clock is the cheaper one to read.
+                if time.monotonic() > earliest_deadline and time.thread_time() > started + seconds:
+                    raise TooSlowError
+
+            try:
+                return _checked(work, check)
+            finally:
+                meter.runs.append(time.thread_time() - started)
+
+        try:
+            return await asyncio.get_running_loop().run_in_executor(threads, timed)
+        finally:
+            awaited = False
+
+    def _debt(self, member_id: int) -> float:
+        """Seconds of processor time not yet forgiven."""
+        return max(0, self._clear_at.get(member_id, 0) - time.monotonic()) * _FORGIVEN_PER_SECOND
+
+
+def _checked(work: Callable[[], T], check: Callable[[], None]) -> T:
+    try:
+        check()
+        with checking(check):
+            return work()
+    except Exception as error:
+        # Its frames would keep a dropped model in memory for as long as the error lives.
+        traceback.clear_frames(error.__traceback__)
+        raise

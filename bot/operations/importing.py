@@ -8,7 +8,7 @@ from tqdm import tqdm
 from bot.commands.admin.upload import new_corpus_name
 from bot.errors import ExitCode, StartupError
 from bot.learning.importing import import_file
-from bot.models.cache import largest_text
+from bot.models.sizes import largest_text
 from bot.settings import MEGABYTE, Settings
 from bot.storage.folder import open_store
 from corpora import Catalog

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from bot.chat import Member
-from bot.framework.command import Attachment, Command
+from bot.framework.command import Command
+from bot.framework.request import Attachment
 from bot.registry import COMMANDS, MESSAGE_COMMAND
 
 _KINDS = {

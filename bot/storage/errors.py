@@ -1,31 +1,20 @@
-"""How storage fails."""
+"""How storage fails. `bot.framework.explaining` has the wording."""
 
-from bot.errors import RefusalError
+from dataclasses import dataclass
 
 
-class StorageError(RefusalError):
+@dataclass(eq=False)
+class StorageError(Exception):
     """A transaction was rolled back. It has been logged."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(
-            "My storage failed ({}), so that was not done. Try again later, or tell whoever "
-            "runs this bot.",
-            cause,
-        )
-        self.cause = cause
+    cause: str
 
 
-class TooManyCorporaError(RefusalError):
-    def __init__(self, limit: int) -> None:
-        super().__init__(
-            "This server has {} corpora, which is the limit. Make room with "
-            "`/markov-admin remove`.",
-            limit,
-        )
-        self.limit = limit
+@dataclass(eq=False)
+class TooManyCorporaError(Exception):
+    limit: int
 
 
-class DamagedUploadError(RefusalError):
-    def __init__(self, name: str) -> None:
-        super().__init__("My copy of `{}` is damaged. A manager can upload it again.", name)
-        self.name = name
+@dataclass(eq=False)
+class DamagedUploadError(Exception):
+    name: str

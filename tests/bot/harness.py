@@ -7,9 +7,8 @@ from bot.app import App
 from bot.chat import Member, Message, Place
 from bot.console.rendering import render
 from bot.console.session import ConsoleChat
-from bot.framework.command import Request
 from bot.models.keys import History
-from bot.models.workers import Workers
+from bot.models.workers import Asker, Workers
 from bot.registry import ACTIONS, COMMANDS
 from bot.storage.folder import open_store
 
@@ -52,19 +51,29 @@ class Channel(ConsoleChat):
             self.posts.append(reply)
             return True
 
-        return Request(self.app, next(self.ids), Member(member, "member"), HERE, True, True, show)
+        return self.app.request(
+            next(self.ids),
+            Member(member, "member"),
+            HERE,
+            may_read_history=True,
+            may_moderate=True,
+            may_manage=True,
+            show=show,
+        )
 
     async def run(self, path, member=1, **values):
         (command,) = [each for each in COMMANDS if each.path == path]
-        reply = await command.invoke(self.request(member), values)
+        reply = await self.app.run(command, self.request(member), values)
         return render(reply or self.posts[-1], colour=False)
 
     async def press(self, action, member=1):
-        return await ACTIONS[action].invoke(self.request(member), "", "")
+        return await self.app.press(ACTIONS[action], self.request(member), "", "")
 
     async def consult(self, work, author=None):
-        key = History(HERE.guild_id, HERE.channel_id, author)
-        return await self.app.consultant.ask(0, HERE.guild_id, [key], lambda d: work(d.sources[0]))
+        key = History(HERE.guild_id, frozenset([HERE.channel_id]), author)
+        return await self.app.runner.ask(
+            Asker(0, HERE.guild_id), [key], lambda d: work(d.sources[0])
+        )
 
     async def count(self, text, author=None):
         return await self.consult(lambda source: source.count(text), author)

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from bot.app import App
 from bot.chat import Member
-from bot.framework.command import Attachment
+from bot.framework.request import Attachment
 from bot.gateway.rendering import render
 from bot.models.workers import Workers
 from bot.registry import COMMANDS, MESSAGE_COMMAND
@@ -68,7 +68,7 @@ async def exercise(world, command, values, said):
         if said:
             channel.send(said)
             await channel.run("markov-admin learn")
-        return [await command.invoke(channel.request(), values), *channel.posts]
+        return [await channel.app.run(command, channel.request(), values), *channel.posts]
     finally:
         await channel.app.close()
         await channel.app.store.close()

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, precondition, rule
 
 from bot.models.keys import Shared
+from bot.models.workers import Asker
 from bot.settings import Settings
 from bot.storage.cipher import new_key
 from tests.bot.harness import HERE, Channel
@@ -85,7 +86,7 @@ class ChannelLife(RuleBasedStateMachine):
             catalog = self.channel.app.catalog
             for name in ("macbeth", "the-tempest"):
                 key = Shared(name, catalog.version(name))
-                await self.channel.app.consultant.ask(0, None, [key], lambda snapshot: None)
+                await self.channel.app.runner.ask(Asker(0, None), [key], lambda snapshot: None)
 
         self.runner.run(crowd_out())
 

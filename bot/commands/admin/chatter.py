@@ -1,108 +1,105 @@
-"""Joining in: /markov-admin chatter, and answers to mentions."""
+"""/markov-admin chatter."""
 
-import asyncio
-import random
-import time
+from dataclasses import replace
 
+from bot.chat import Chat, Place
 from bot.errors import RefusalError
-from bot.framework.command import Command, Option, Request
-from bot.framework.sources import choose, consult
-from bot.learning.cleaning import clean
-from bot.models.runner import Snapshot
-from bot.models.workers import BusyError
-from bot.reply import Reply, Span, say
-from bot.storage.guilds import ChatterSettings
-from corpora import CorpusError
-from markov.writing.compose import CannotComposeError, compose_reply, suitable_order
+from bot.framework.command import Command, Option
+from bot.framework.request import Request
+from bot.framework.wording import chatter_summary
+from bot.reply import Reply, counted, say
+from bot.storage.guilds import ChatterSettings, GuildStore
 
 _DEFAULT_COOLDOWN = 60
 
 
-class Chatter:
-    def __init__(self) -> None:
-        self._spoke_at: dict[int, float] = {}
-
-    def joins_in(self, request: Request) -> bool:
-        """Whether to answer a message that was not addressed to the bot. Starts the cooldown."""
-        channel_id, now = request.here.channel_id, time.monotonic()
-        chatter = request.guild.chatter_in(channel_id)
-        if (
-            random.random() * 100 >= chatter.chance
-            or request.guild.has_opted_out(request.member.id)
-            or now - self._spoke_at.get(channel_id, float("-inf")) < chatter.cooldown
-        ):
-            return False
-        self._spoke_at[channel_id] = now
-        return True
-
-
-async def answer(request: Request, said: str, *, addressed: bool) -> None:
-    """Post one message in return. Only a member who addressed the bot is told why there is none."""
-    job = ("answer", request.here.id, request.member.id)
-    # Posting waits on Discord's rate limit, where a flood of mentions would pile up.
-    if job not in request.app.jobs:
-        await asyncio.wait([request.app.jobs.start(job, _post_answer(request, said, addressed))])
-
-
-async def _post_answer(request: Request, said: str, addressed: bool) -> None:
-    if reply := await _compose_answer(request, said, addressed):
-        await request.app.chat.post(request.here, reply)
-
-
-async def _compose_answer(request: Request, said: str, addressed: bool) -> Reply | None:
-    try:
-        choice = choose(request, None)
-
-        def work(snapshot: Snapshot) -> str:
-            (source,) = snapshot.sources
-            choice.require_text(source)
-            heard, k = snapshot.codec.encode(clean(said)), suitable_order(source)
-            return snapshot.codec.decode(
-                compose_reply(source, heard, k=k, blocklist=snapshot.blocklist)
-            )
-
-        return Reply((Span(await consult(request, [choice], work)),))
-    except BusyError:
-        return None  # Answering a flood in public would add to it.
-    except RefusalError as refusal:
-        excuse = refusal.reply.spans
-    except (CannotComposeError, CorpusError):
-        excuse = say("I cannot write anything from this channel's source just now.")
-    return Reply(excuse) if addressed else None
-
-
-async def _chatter(request: Request, *, chance: float, cooldown: int = _DEFAULT_COOLDOWN) -> Reply:
+async def _chatter(
+    request: Request,
+    chat: Chat,
+    guilds: GuildStore,
+    *,
+    chance: float | None = None,
+    cooldown: int | None = None,
+    mentions: bool | None = None,
+    scope: str = "channel",
+) -> Reply:
     place = request.here
-    missing = request.app.chat.missing_permissions(place)
-    if chance and missing:
-        raise RefusalError("To join in here I need: {}.", ", ".join(missing))
-    await request.app.store.guilds.set_chatter(place, ChatterSettings(chance, cooldown))
-    if not chance:
-        return Reply(say("Here I will speak only when asked or mentioned."))
-    return Reply(
-        say(
-            "I will answer {:g}% of messages here, with a cooldown of {} s. "
-            "`/markov-admin chatter chance:0` turns that off.",
-            chance,
-            cooldown,
-        )
+    if (chance, cooldown, mentions) == (None, None, None):
+        raise RefusalError("Say what to change: `chance:5` joins in, `mentions:false` is silence.")
+    old = request.guild.chatter if scope == "server" else request.guild.chatter_in(place.channel_id)
+    silences_chatter = chance == 0 or (chance is None and mentions is False)
+    if chance is None:
+        chance = 0 if silences_chatter else old.chance
+        cooldown = old.cooldown if cooldown is None and old.chance else cooldown
+    new = ChatterSettings(
+        chance=chance,
+        cooldown=_DEFAULT_COOLDOWN if cooldown is None else cooldown,
+        mentions=old.mentions if mentions is None else mentions,
     )
+    if scope == "server":
+        return await _set_for_server(
+            request,
+            guilds,
+            new,
+            silences_chatter=silences_chatter,
+            silences_mentions=mentions is False,
+        )
+    if chance and (missing := chat.missing_permissions(place)):
+        raise RefusalError("To join in here I need: {}.", ", ".join(missing))
+    await guilds.set_chatter(place, new)
+    undo = say(" `/markov-admin chatter chance:0` turns that off.") if chance else ()
+    return Reply(say("Here I will answer {}.", chatter_summary(new)) + undo)
+
+
+async def _set_for_server(
+    request: Request,
+    guilds: GuildStore,
+    new: ChatterSettings,
+    *,
+    silences_chatter: bool,
+    silences_mentions: bool,
+) -> Reply:
+    """A channel keeps a setting of its own, except that turning something off holds everywhere."""
+    guild_id, differing = request.here.guild_id, 0
+    await guilds.set_server_chatter(guild_id, new)
+    for channel_id, channel in request.guild.channels.items():
+        if own := channel.own_chatter:
+            quieter = replace(
+                own,
+                chance=0 if silences_chatter else own.chance,
+                mentions=own.mentions and not silences_mentions,
+            )
+            if quieter != own:
+                await guilds.set_chatter(Place(guild_id, channel_id, channel_id), quieter)
+            differing += chatter_summary(quieter) != chatter_summary(new)
+    spans = say("In this server I will answer {}.", chatter_summary(new))
+    if differing:
+        spans += say(" `/markov status` shows the {} set otherwise.", counted(differing, "channel"))
+    if new.chance:
+        spans += say(" `/markov-admin chatter chance:0 scope:server` turns that off.")
+    return Reply(spans)
 
 
 COMMANDS = (
     Command(
         "markov-admin chatter",
-        "Have the bot answer some of this channel's messages unasked",
+        "Choose how much the bot joins in: unasked, or when mentioned",
         _chatter,
         (
-            Option("chance", float, "The percentage of messages; 0 is off", True, (0, 100)),
+            Option(
+                "chance", float, "The percentage of messages to answer; 0 is off", bounds=(0, 100)
+            ),
             Option(
                 "cooldown",
                 int,
-                f"Seconds of silence after it speaks. Default: {_DEFAULT_COOLDOWN}",
+                f"Seconds of silence in a channel after it speaks. Default: {_DEFAULT_COOLDOWN}",
                 bounds=(0, 86_400),
             ),
+            Option("mentions", bool, "False silences answers to mentions and replies too"),
+            Option(
+                "scope", str, "Where it holds. Default: this channel", choices=("channel", "server")
+            ),
         ),
-        example="chance:5",
+        example="chance:5 scope:server",
     ),
 )

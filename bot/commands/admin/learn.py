@@ -3,16 +3,23 @@
 import asyncio
 import time
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
 
-from bot.app import App
-from bot.chat import PlaceGoneError, UnreadableError
+from bot.chat import Chat, PlaceGoneError, UnreadableError
 from bot.errors import RefusalError
-from bot.framework.command import Action, Command, Option, Request
+from bot.framework.command import Action, Command, Option
+from bot.framework.confirming import confirmation
+from bot.framework.explaining import NoKeyError, explanation
+from bot.framework.request import Request
+from bot.jobs import Jobs
 from bot.learning.filter import Verdict
-from bot.reply import Button, Reply, Span, counted, notice, say
+from bot.learning.reader import Reader
+from bot.reply import Reply, Span, counted, notice, say
+from bot.settings import Settings
 from bot.storage.erasure import reset_channel
 from bot.storage.errors import StorageError
 from bot.storage.reads import Read
+from bot.storage.store import Store
 
 _SECONDS_BETWEEN_UPDATES = 3
 _ANNOUNCEMENT = say(
@@ -37,19 +44,20 @@ _NO_INTENT = (
 _Show = Callable[[Reply], Awaitable[bool]]
 
 
-def require_key(request: Request) -> None:
-    if not request.app.store.holds_text:
-        raise RefusalError(
-            "I store no text until whoever runs this bot sets `MARKOV_SECRET_KEY`. "
-            "`python -m bot key` makes one."
-        )
+@dataclass(frozen=True)
+class Learning:
+    settings: Settings
+    store: Store
+    chat: Chat
+    reader: Reader
+    jobs: Jobs
 
 
-def is_reading(app: App, channel_id: int) -> bool:
+def is_reading(app: Learning, channel_id: int) -> bool:
     return ("learn", channel_id) in app.jobs
 
 
-async def note_downtime(app: App, guild_ids: Sequence[int]) -> None:
+async def note_downtime(app: Learning, guild_ids: Sequence[int]) -> None:
     for guild_id in guild_ids:
         for channel_id in app.store.guilds.get(guild_id).channels:
             # It would finish by closing a gap that now reaches past what it read.
@@ -57,7 +65,7 @@ async def note_downtime(app: App, guild_ids: Sequence[int]) -> None:
     await app.store.reads.mark_gap(guild_ids)
 
 
-async def resume(app: App, guild_id: int) -> None:
+async def resume(app: Learning, guild_id: int) -> None:
     """After downtime: catch up on each channel, and finish any read that was cut short."""
     for channel_id, channel in app.store.guilds.get(guild_id).channels.items():
         app.jobs.start(("catch up", channel_id), app.reader.catch_up(guild_id, channel_id))
@@ -66,9 +74,10 @@ async def resume(app: App, guild_id: int) -> None:
             app.jobs.start(("learn", channel_id), _read_and_report(app, read, None))
 
 
-async def _learn(request: Request, *, limit: int | None = None) -> None:
-    app, place = request.app, request.here
-    require_key(request)
+async def _learn(request: Request, app: Learning, *, limit: int | None = None) -> None:
+    place = request.here
+    if not app.store.holds_text:
+        raise NoKeyError
     if not app.chat.reads_content:
         raise RefusalError(_NO_INTENT)
     if missing := app.chat.missing_permissions(place):
@@ -88,7 +97,7 @@ async def _learn(request: Request, *, limit: int | None = None) -> None:
             await request.show(Reply(say("I was stopped before I had read all of the history.")))
 
 
-async def _read_and_report(app: App, read: Read, show: _Show | None) -> None:
+async def _read_and_report(app: Learning, read: Read, show: _Show | None) -> None:
     shown_at = time.monotonic()
 
     async def progress() -> None:
@@ -106,7 +115,7 @@ async def _read_and_report(app: App, read: Read, show: _Show | None) -> None:
         return
     except (UnreadableError, StorageError) as error:
         # The read stays on record, so a restart takes it up again too.
-        cause = error.reply.spans if isinstance(error, StorageError) else say("{}", error)
+        cause = known.spans if (known := explanation(error)) else say("{}", error)
         ending = (*say("I could not finish. "), *cause, *say(" Then run `/markov-admin learn`."))
     summary = _summary(read, at_limit=not app.reader.room(read)) + ending
     if not (show and await show(Reply(_ANNOUNCEMENT + summary))):
@@ -122,12 +131,12 @@ def _summary(read: Read, *, at_limit: bool) -> tuple[Span, ...]:
     return (Span(text),)
 
 
-async def _stop(request: Request) -> Reply:
+async def _stop(request: Request, app: Learning) -> Reply:
     place = request.here
     if not request.channel.learning:
         raise RefusalError("I am not learning here. `/markov-admin learn` starts that.")
-    await request.app.store.reads.end(place, keep_learning=False)
-    request.app.jobs.cancel(("learn", place.channel_id))
+    await app.store.reads.end(place, keep_learning=False)
+    app.jobs.cancel(("learn", place.channel_id))
     return Reply(
         say(
             "I have stopped learning here. I keep what I have, and still forget what is deleted. "
@@ -136,20 +145,19 @@ async def _stop(request: Request) -> Reply:
     )
 
 
-async def _ask_to_reset(request: Request) -> Reply:
-    stored = await request.app.store.messages.count(request.here.channel_id)
+async def _ask_to_reset(request: Request, app: Learning) -> Reply:
+    stored = await app.store.messages.count(request.here.channel_id)
     question = say(
         "Erase this channel's settings and the {} that I learned here? This cannot be undone.",
         counted(stored, "message"),
     )
-    buttons = (Button("Erase", "reset", dangerous=True), Button("Cancel", "cancel"))
-    return Reply(question, buttons=buttons, private=True)
+    return confirmation(question, "Erase", "reset")
 
 
-async def _reset(request: Request, *_: str) -> Reply:
+async def _reset(request: Request, app: Learning) -> Reply:
     place = request.here
-    erased = await reset_channel(request.app.store.guilds, place.guild_id, place.channel_id)
-    request.app.jobs.cancel(("learn", place.channel_id))
+    erased = await reset_channel(app.store.guilds, place.guild_id, place.channel_id)
+    app.jobs.cancel(("learn", place.channel_id))
     return notice(
         "Erased {} and this channel's settings. Learning is off.", counted(erased, "message")
     )

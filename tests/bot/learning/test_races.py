@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from bot.commands.admin import learn
-from bot.framework.command import Attachment
+from bot.framework.request import Attachment
 from bot.storage.errors import StorageError
 from tests.bot.harness import Channel
 
@@ -55,7 +55,7 @@ async def test_a_read_cut_short_resumes_where_it_was_and_reports_in_the_channel(
     command.cancel()
     async with channel.running(settings):
         channel.posts.clear()
-        await learn.resume(channel.app, 1)
+        await learn.resume(channel.app.learning, 1)
         while not channel.posts:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         assert channel.posts[0].spans[0].text == "Learned 350 messages. "
