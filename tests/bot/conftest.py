@@ -19,6 +19,13 @@ def _nothing_unexpected(caplog):
     assert not [message for message in logged if message.startswith("Unexpected")]
 
 
+@pytest.fixture(autouse=True)
+def _no_rebuild_in_the_background(monkeypatch):
+    """simcord waits for any timer that is under a minute away."""
+    monkeypatch.setattr("bot.models.updates.SECONDS_BEFORE_REBUILD", 100_000)
+    monkeypatch.setattr("bot.models.updates.SECONDS_BEFORE_DROP", 200_000)
+
+
 @pytest.fixture
 async def server(tmp_path):
     async with simulation(tmp_path / "data") as server:
