@@ -7,6 +7,7 @@
 
 from markov.blocklist import Blocklist
 from markov.generate import generate
+from markov.index.files import IndexFileError
 from markov.index.messages import MessageIndex
 from markov.index.text import TextIndex
 from markov.repair.restore import Gap, Restoration, restore
@@ -19,6 +20,7 @@ __all__ = [
     "Blocklist",
     "CannotComposeError",
     "Gap",
+    "IndexFileError",
     "MarkovModel",
     "MessageIndex",
     "Restoration",

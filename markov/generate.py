@@ -1,14 +1,16 @@
 """Drawing text from the exact model of one order."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from random import Random
 
+from markov.checkpoints import checkpoint
+from markov.index.suffixes import SORT_DEPTH
 from markov.index.text import TextIndex
-from markov.sampling.chain import Chain
+from markov.sampling.bags import Bags
 from markov.sampling.successors import SuccessorTable
 from markov.source import Source, opening, require_source
 
-_PIECE_LENGTH = 1 << 16
+_PIECE_LENGTH = 1 << 13
 
 
 def generate(
@@ -39,34 +41,55 @@ def generate_pieces(
         raise ValueError(f"the length must be {len(start)} or more{reason}, not {length}")
     if not len(source):
         raise ValueError("the source is empty")
-    rng = rng or Random()
-    if not start:
-        context = opening(source, rng)
-    elif source.boundary:
-        context = source.boundary + start.rpartition("\n")[2]
-    else:
-        context = start
     yield start
-    yield from _walk(source, min(k, len(source)), context, length - len(start), rng.random)
+    yield from _walk(source, min(k, len(source)), start, length - len(start), rng or Random())
 
 
-def _walk(
-    source: Source, k: int, context: str, steps: int, random: Callable[[], float]
-) -> Iterator[str]:
-    """`steps` characters that follow `context`.
+def _walk(source: Source, k: int, start: str, steps: int, rng: Random) -> Iterator[str]:
+    """`steps` characters that follow `start`.
 
     Each takes one random number, as a rank among the occurrences in order of their followers.
-    A chain and a table both do that, so the text does not depend on which is used.
+    Bags and a table both do that, so the text does not depend on which is used.
     """
-    kept = source.walker(k, steps) if isinstance(source, TextIndex) else None
-    table = kept if isinstance(kept, SuccessorTable) else None
-    chain = kept if isinstance(kept, Chain) else Chain(k)
-    while steps:
-        size = min(steps, _PIECE_LENGTH)
-        if table and len(context) == k and source.count(context):
-            piece, context = table.walk(context, size, random)
-        else:
-            # A table takes over as soon as the context is a k-gram of the text.
-            piece, context = chain.walk(source, context, 1 if table else size, random)
-        steps -= len(piece)
+    bags = Bags(source, k)
+    whole = source if isinstance(source, TextIndex) and _is_long(source, k, steps) else None
+    few_contexts = whole is not None and _has_few_contexts(whole, k)
+    if isinstance(source, TextIndex) and not few_contexts:
+        source.prepare()
+    context = _first_context(source, start, rng)
+    if whole:
+        # A pass over the whole text knows only its k-grams, so the walk must first reach one.
+        while steps and not (len(context) == k and source.count(context)):
+            char, context = bags.walk(context, 1, rng.random)
+            steps -= 1
+            yield char
+        if few_contexts:
+            bags.fill_all(whole.suffixes.ring)
+        elif steps:
+            yield from SuccessorTable(whole.suffixes, k).walk(context, steps, rng.random)
+            return
+    for remaining in range(steps, 0, -_PIECE_LENGTH):
+        checkpoint()
+        piece, context = bags.walk(context, min(remaining, _PIECE_LENGTH), rng.random)
         yield piece.replace(source.boundary, "\n") if source.boundary else piece
+
+
+def _first_context(source: Source, start: str, rng: Random) -> str:
+    if not start:
+        return opening(source, rng)
+    return source.boundary + start.rpartition("\n")[2] if source.boundary else start
+
+
+def _is_long(index: TextIndex, k: int, steps: int) -> bool:
+    """Whether listing every context's followers at once beats asking the index for each."""
+    if k >= SORT_DEPTH:
+        return steps >= len(index) // 4
+    # An index that has not made its first pass would have to sort most of the text to answer.
+    return steps >= len(index) // (32 if index.suffixes.sorted_depth else 512)
+
+
+def _has_few_contexts(index: TextIndex, k: int) -> bool:
+    """Whether the counts of this order would stay in the processor's cache."""
+    ring = index.suffixes.ring
+    sample = range(0, len(index), len(index) // 2048 | 1)
+    return k < SORT_DEPTH and len({ring[p : p + k] for p in sample}) < 0.75 * len(sample)

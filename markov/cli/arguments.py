@@ -26,7 +26,7 @@ def add_corpus(parser: ArgumentParser) -> None:
         "--corpus",
         default="-",
         metavar="NAME|FILE",
-        help="a file, or a name such as shakespeare or hamlet (default: standard input)",
+        help="a text file, a saved index, or a name such as hamlet (default: standard input)",
     )
 
 

@@ -16,6 +16,7 @@ COMMANDS = {
     "names": "invent names like those in a list, or like a text's proper names",
     "freq": "count KGRAM and the characters that follow it",
     "table": "list every K-gram with its followers",
+    "index": "save an index of the text in FILE, for --corpus to read at once",
     "corpora": "list the names that --corpus takes",
 }
 """Each is a module in `markov.cli.commands`."""

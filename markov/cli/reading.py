@@ -1,4 +1,4 @@
-"""From a `--corpus` argument to its text or its index."""
+"""From a `--corpus` argument to its index."""
 
 import os
 import sys
@@ -7,17 +7,23 @@ from pathlib import Path
 import corpora
 from markov.cli.arguments import UsageError
 from markov.cli.terminal import Output, complain, is_terminal
+from markov.index.files import is_saved_index
 from markov.index.text import TextIndex
 
 
 def read_index(corpus: str, output: Output) -> TextIndex:
-    """The index of a file, of a named corpus or, for "-", of standard input."""
-    text = read_text(corpus, output)
-    output.status = f"Indexing {len(text):,} characters"
-    return TextIndex(text)
+    """The index of a text file, a saved index, a named corpus or, for "-", standard input."""
+    found = _read(corpus, output)
+    output.status = f"Indexing {len(found):,} characters"
+    return TextIndex(found) if isinstance(found, str) else found
 
 
 def read_text(corpus: str, output: Output) -> str:
+    found = _read(corpus, output)
+    return found if isinstance(found, str) else found.text
+
+
+def _read(corpus: str, output: Output) -> str | TextIndex:
     output.status = "Reading the text"
     try:
         return _read_standard_input(output) if corpus == "-" else _read_corpus(corpus, output)
@@ -45,11 +51,13 @@ def _read_standard_input(output: Output) -> str:
     return corpora.read_corpus(data, "standard input")
 
 
-def _read_corpus(corpus: str, output: Output) -> str:
+def _read_corpus(corpus: str, output: Output) -> str | TextIndex:
     output.start_progress()
     path = Path(corpus)
     # A folder that happens to share a corpus's name must not hide the corpus.
     if path.suffix or len(path.parts) > 1 or (path.exists() and not path.is_dir()):
+        if is_saved_index(path):
+            return TextIndex.load(path)
         with path.open("rb") as file:
             return corpora.read_corpus(file.read(corpora.MAX_FILE_BYTES + 1), corpus)
     return catalog().read(corpus)

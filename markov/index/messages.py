@@ -1,18 +1,25 @@
 """Counts over messages that arrive, change and vanish."""
 
-from collections.abc import Iterable, Mapping
-from copy import copy
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from types import MappingProxyType
+from typing import Self
 
-from markov.index.suffixes import Pause
-from markov.index.text import TextIndex
+from markov.checkpoints import checkpoint
+from markov.index import files
+from markov.index.memory import character_bytes
+from markov.index.ring import make_ring
+from markov.index.suffixes import Pause, SuffixArray
+from markov.index.text import NO_FOLLOWERS, Followers, TextIndex
 from markov.source import BOUNDARY
 
 # New messages join the last segment until it is this long, so indexing it again stays cheap.
 _TAIL_LENGTH = 4096
 # Each segment is this many times longer than the next, which keeps them few.
 _SEGMENT_RATIO = 10
-# A merge copies its text in one go, which holds up every other thread.
-_LONGEST_MERGE = 12_000_000
+# A change waits while a merge is copied, and the next question while it is indexed.
+_LONGEST_MERGE = 2_000_000
+_PIECE_LENGTH = 1 << 15
 
 _Segments = tuple[TextIndex, ...]
 
@@ -20,20 +27,45 @@ _Segments = tuple[TextIndex, ...]
 class MessageIndex:
     """A source of separate messages. It is immutable: `changed` cheaply makes the next one.
 
-    A removed message is indexed a second time and subtracted, so that it vanishes from
-    every count at once. It stays in memory; build afresh when `waste` grows large.
+    Messages given together form one segment, and each question goes to every segment. A removed
+    message is indexed a second time and subtracted, so that it vanishes from every count at
+    once. It stays in memory until `compacted`.
     """
 
     def __init__(self, messages: Iterable[str] = ()) -> None:
         self._added = _extended((), messages)
         self._removed: _Segments = ()
 
-    def changed(self, *, added: Iterable[str] = (), removed: Iterable[str] = ()) -> "MessageIndex":
+    @classmethod
+    def _of(cls, added: _Segments, removed: _Segments = ()) -> Self:
+        index = cls.__new__(cls)
+        index._added, index._removed = added, removed
+        return index
+
+    @classmethod
+    def load(cls, path: files.StrPath) -> Self:
+        """Map a file that `save` wrote. Raises `IndexFileError` if it is anything else."""
+        suffixes = files.load(path, kind="MessageIndex")
+        return cls._of((TextIndex.over(suffixes),) if suffixes.length else ())
+
+    def save(self, path: files.StrPath) -> None:
+        """As `TextIndex.save`. Removed messages are left out."""
+        [segment] = self.compacted()._added or [TextIndex("")]
+        files.save(segment.suffixes, path, kind="MessageIndex")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self._of, (self.compacted()._added,)
+
+    def __copy__(self) -> Self:
+        return self
+
+    def changed(self, *, added: Iterable[str] = (), removed: Iterable[str] = ()) -> Self:
         """This index with some messages more and some fewer. Each removed one must be in it."""
-        successor = copy(self)
-        successor._added = _extended(self._added, added)
-        successor._removed = _extended(self._removed, removed)
-        return successor
+        return self._of(_extended(self._added, added), _extended(self._removed, removed))
+
+    def compacted(self) -> Self:
+        """The same messages as one segment, and no removed one. Costs what a new index does."""
+        return self if self.segments <= 1 else self._of(_extended((), self._messages()))
 
     @property
     def boundary(self) -> str:
@@ -41,7 +73,7 @@ class MessageIndex:
 
     @property
     def nbytes(self) -> int:
-        """An estimate of the memory held."""
+        """The most memory that it holds, text and caches included, whatever it is asked."""
         return sum(segment.nbytes for segment in self._added + self._removed)
 
     @property
@@ -49,8 +81,13 @@ class MessageIndex:
         """How many characters belong to removed messages."""
         return sum(map(len, self._removed))
 
+    @property
+    def segments(self) -> int:
+        """How many parts each question goes to."""
+        return len(self._added) + len(self._removed)
+
     def prepare(self, *, fully: bool = False, pause: Pause | None = None) -> None:
-        """Do now the indexing that the first query, or with `fully` any, would wait for."""
+        """Do now the indexing that an early question, or with `fully` any, would wait for."""
         for segment in self._added + self._removed:
             segment.prepare(fully=fully, pause=pause)
 
@@ -68,10 +105,10 @@ class MessageIndex:
                 total -= segment.count(context)
         return total
 
-    def followers(self, context: str) -> Mapping[str, int]:
+    def followers(self, context: str) -> Followers:
         if BOUNDARY in context[1:]:
-            return {}
-        totals: Mapping[str, int] = {}
+            return NO_FOLLOWERS
+        totals = NO_FOLLOWERS
         for segment in self._added:
             if counts := segment.followers(context):
                 totals = _combined(totals, counts, 1) if totals else counts
@@ -81,28 +118,68 @@ class MessageIndex:
                     totals = _combined(totals, counts, -1)
         return totals
 
+    def _messages(self) -> Iterator[str]:
+        # Hashes would take less memory, but a collision would drop the wrong message.
+        removed = Counter(_messages_in(self._removed))
+        for message in _messages_in(self._added):
+            if removed.get(message):
+                removed[message] -= 1
+            else:
+                yield message
 
-def _combined(totals: Mapping[str, int], counts: Mapping[str, int], sign: int) -> dict[str, int]:
-    result = dict(totals)
+
+def _combined(totals: Followers, counts: Followers, sign: int) -> Followers:
+    result = totals.copy()
     for char, count in counts.items():
         if total := result.get(char, 0) + sign * count:
             result[char] = total
         else:
             del result[char]
-    return result
+    return MappingProxyType(result)
 
 
 def _extended(segments: _Segments, messages: Iterable[str]) -> _Segments:
     if isinstance(messages, str):
         raise TypeError("expected messages, not one str: pass a list")
-    # A segment is circular, so its first boundary also ends its last message.
-    text = "".join([BOUNDARY + message.replace(BOUNDARY, " ") for message in messages if message])
-    if not text:
+    pieces = list(_pieces(messages))
+    length = sum(map(len, pieces))
+    if not length:
         return segments
-    if segments and len(segments[-1]) < _TAIL_LENGTH:
-        segments, text = segments[:-1], segments[-1].text + text
-    while segments and len(text) >= max(_TAIL_LENGTH, len(segments[-1]) / _SEGMENT_RATIO):
-        if len(segments[-1]) + len(text) > _LONGEST_MERGE:
-            break
-        segments, text = segments[:-1], segments[-1].text + text
-    return (*segments, TextIndex(text))
+    while segments and _merges(len(segments[-1]), length):
+        pieces.append(segments[-1].text)
+        segments, length = segments[:-1], length + len(segments[-1])
+    # The order changes no count. With the widest first, the ring is never copied to widen it.
+    pieces.sort(key=lambda piece: (-character_bytes(piece), piece.isascii()))
+    return (*segments, TextIndex.over(SuffixArray(make_ring(pieces))))
+
+
+def _merges(older: int, newer: int) -> bool:
+    """Whether segments of these lengths should become one."""
+    if older + newer > _LONGEST_MERGE:
+        return False
+    return older < _TAIL_LENGTH or newer >= max(_TAIL_LENGTH, older / _SEGMENT_RATIO)
+
+
+def _pieces(messages: Iterable[str]) -> Iterator[str]:
+    """The messages, each after a boundary. In a circular text, the first also ends the last."""
+    batch, length = [""], 0
+    for message in messages:
+        if message:
+            batch.append(message.replace(BOUNDARY, " "))
+            length += len(message) + 1
+        if length >= _PIECE_LENGTH:
+            checkpoint()
+            yield BOUNDARY.join(batch)
+            batch, length = [""], 0
+    if length:
+        yield BOUNDARY.join(batch)
+
+
+def _messages_in(segments: _Segments) -> Iterator[str]:
+    for segment in segments:
+        ring, start = segment.suffixes.ring, 0
+        while start < len(segment):
+            checkpoint()
+            end = ring.index(BOUNDARY, min(start + _PIECE_LENGTH, len(segment)))
+            yield from ring[start + 1 : end].split(BOUNDARY)
+            start = end

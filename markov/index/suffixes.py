@@ -5,19 +5,26 @@ slots. A large group is split by its next character, which makes a trie. A small
 group is sorted, and then bisected.
 
 Any number of threads may read. Sorting happens under a lock, is stable, and only moves positions
-within a group that shares a prefix. A reader relies on no more than that prefix.
+within a group that shares a prefix. A reader relies on no more than that prefix. Each move is one
+assignment, made before it is recorded, so an exception at any point leaves the array sound.
 """
 
-import sys
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
-from heapq import merge
+from contextlib import contextmanager
+from itertools import islice
 from operator import sub
+from sys import getsizeof
 from threading import Lock
 from typing import Literal
 
-from markov.index.grouping import CHUNK, Groups, by_character, by_first_characters, by_slice
+from markov.checkpoints import checkpoint
+from markov.index import grouping
+from markov.index.grouping import Positions
+from markov.index.memory import most_groups, trie_bytes
+from markov.index.ring import OVERLAP, slicer, text_length
+from markov.index.sorting import sort_slots
 
 LEAF_SIZE = 256
 """A group of up to this many positions is sorted rather than split."""
@@ -25,7 +32,7 @@ LEAF_SIZE = 256
 _TRIE_DEPTH = 16
 """A group that is still large after this many characters is repetitive, and is sorted."""
 
-SORT_DEPTH = 32
+SORT_DEPTH = OVERLAP
 """How many characters the first sort of a group compares."""
 
 _DEEPER = 8
@@ -34,6 +41,9 @@ _DEEPER = 8
 _FEW = 6
 """Up to this many slots are quicker to scan than to bisect."""
 
+_DEEP_SORT_RECORD_BYTES = 192
+_LOCK_WAIT_SECONDS = 0.005
+
 Pause = Callable[[], object]
 """Called between short stretches of long work, while no lock is held."""
 
@@ -41,78 +51,82 @@ Pause = Callable[[], object]
 class _Branch:
     """A group split by one character: `symbols[i]` owns slots `bounds[i]` to `bounds[i + 1]`.
 
-    `children[i]` is False while that group is in no order, True once it is sorted to
-    `SORT_DEPTH`, and a branch once it is split.
+    `children[i]` is False until that group is refined, True once it is sorted to `SORT_DEPTH`,
+    and a branch once it is split.
     """
 
     __slots__ = ("bounds", "children", "symbols")
 
-    def __init__(self, symbols: str, bounds: list[int]) -> None:
+    def __init__(self, symbols: str, bounds: "array[int]") -> None:
         self.symbols = symbols
-        self.bounds = array("I", bounds)
+        self.bounds = bounds[:]
         self.children: list[_Branch | bool] = [False] * len(symbols)
-
-
-class SuffixArray:
-    """`positions` holds every index of the text; `ring` is the text followed by its start."""
-
-    def __init__(self, text: str) -> None:
-        self.length = len(text)
-        # Lengthening the ring later means copying it, so a long text gets room to spare.
-        room = max(SORT_DEPTH, len(text) // 1024)
-        self.ring = text + (text[:room] * SORT_DEPTH)[:room]
-        self.positions = array("I")
-        self.lock = Lock()
-        self._root: _Branch | None = None
-        self._trie_bytes = 0
-        self._deeply_sorted: set[tuple[int, int]] = set()
 
     @property
     def nbytes(self) -> int:
-        """An estimate of the memory held once prepared."""
-        return (
-            sys.getsizeof(self.ring)
-            + self.length * self.positions.itemsize
-            + self._trie_bytes
-            + 150 * len(self._deeply_sorted)
-        )
+        return 32 + sum(map(getsizeof, (self, self.symbols, self.bounds, self.children)))
 
-    def prepare(self) -> _Branch:
+
+class SuffixArray:
+    """`positions` holds every index of the text, all in order of `sorted_depth` characters.
+
+    It is empty, and that depth is 0, until the first pass has been made.
+    """
+
+    def __init__(self, ring: str, positions: "Positions | None" = None, depth: int = 0) -> None:
+        self.ring = ring
+        self.length = text_length(ring)
+        self.positions = array("I") if positions is None else positions
+        self.sorted_depth = depth
+        self._lock = Lock()
+        # A branch above the root, so that the root is a child like any other.
+        self._top = _Branch(" ", array("I", [0, self.length]))
+        self._deeply_sorted: set[tuple[int, int]] = set()
+        record_bytes = trie_bytes(self.length) // 8
+        self._most_deeply_sorted = record_bytes // _DEEP_SORT_RECORD_BYTES
+        self._trie_budget = self._trie_room = trie_bytes(self.length) - record_bytes
+
+    def __reduce__(self) -> tuple[object, ...]:
+        with self.locked():
+            positions = array("I", self.positions.tobytes())
+            # Pickling a string that is not ASCII would leave a UTF-8 copy attached to it.
+            return _rebuild, (
+                self.ring.encode("utf-8", "surrogatepass"),
+                positions,
+                self.sorted_depth,
+            )
+
+    def prepare(self) -> None:
         """Make the first pass over the text, unless it has been made."""
-        with self.lock:
-            if self._root is None:
-                self._root = self._lay_out(by_first_characters(self.ring, self.length), 0)
-            return self._root
+        if not self.sorted_depth:
+            with self.locked():
+                if not self.sorted_depth:
+                    self.positions, self.sorted_depth = self._first_pass()
 
     def span(self, context: str, depth: int) -> tuple[int, int]:
         """The slots where `context` starts, in order of their first `depth` characters.
 
-        `depth` is the length of the context, or one more.
+        `depth` is the length of the context, or one more. The context is no longer than the text.
         """
-        branch = self._root or self.prepare()
-        if not context:
-            return 0, self.length
-        level = 0
+        parent, slot, level = self._top, 0, 0
         for char in context:
-            slot = branch.symbols.find(char)
+            child = parent.children[slot] or self._refine(parent, slot, level)
+            if child is True:
+                first, end = parent.bounds[slot], parent.bounds[slot + 1]
+                if depth <= SORT_DEPTH:
+                    return self._narrow(context, first, end)
+                return self._narrow_deeply(context, depth, first, end)
+            parent, slot = child, child.symbols.find(char)
             if slot < 0:
                 return 0, 0
             level += 1
-            parent = branch
-            child = level == depth or parent.children[slot] or self._refine(parent, slot, level)
-            if child is True:
-                break
-            branch = child
-        first, end = parent.bounds[slot], parent.bounds[slot + 1]
-        if level == len(context):
-            return first, end
-        if depth <= SORT_DEPTH:
-            return self._narrow(context, first, end)
-        return self._narrow_deeply(context, depth, first, end)
+        if depth > level and not parent.children[slot]:
+            self._refine(parent, slot, level)
+        return parent.bounds[slot], parent.bounds[slot + 1]
 
     def branch_sizes(self, context: str) -> dict[str, int] | None:
         """The size of each group that `context` has been split into; None if it has not been."""
-        branch: _Branch | bool = self._root or self.prepare()
+        branch = self._top.children[0]
         for char in context:
             if not isinstance(branch, _Branch):
                 break
@@ -121,10 +135,33 @@ class SuffixArray:
             return None
         return dict(zip(branch.symbols, map(sub, branch.bounds[1:], branch.bounds), strict=True))
 
+    def runs(self, first: int, end: int, offset: int) -> Iterator[tuple[str, int]]:
+        """Each character at `offset` in a span sorted that far, and the slot after its last."""
+        ring, positions, length = self.ring, self.positions, self.length
+
+        def key(position: int) -> str:
+            return ring[(position + offset) % length]
+
+        last = key(positions[end - 1])
+        while first < end:
+            char = key(positions[first])
+            if char == last:
+                first = end
+            elif key(positions[first + 1]) != char:
+                first += 1
+            else:
+                first = bisect_right(positions, char, first + 2, end, key=key)
+            yield char, first
+            if char > "\xff":  # Only beyond Latin-1 can there be many runs.
+                checkpoint()
+
     def sort(self, depth: int = SORT_DEPTH, pause: Pause | None = None) -> None:
         """Put the whole array in order of its first `depth` characters."""
-        self._refine_all(self.prepare(), 1, depth, pause)
-        self._extend_ring(depth)
+        self.prepare()
+        if self.sorted_depth < min(depth, SORT_DEPTH):
+            self._refine_all(self._top, 0, depth, pause)
+            with self.locked():
+                self.sorted_depth = max(self.sorted_depth, min(depth, SORT_DEPTH))
         level = SORT_DEPTH
         while level < depth:
             for first, end in self.spans(level):
@@ -133,71 +170,57 @@ class SuffixArray:
 
     def spans(self, k: int) -> Iterator[tuple[int, int]]:
         """The span of every k-gram in turn. The array must be sorted to that depth."""
-        ring, positions = self.ring, self.positions
-        if not positions:
-            return
-        first, prefix = 0, ring[positions[0] : positions[0] + k]
-        for slot, position in enumerate(positions):
-            if not ring.startswith(prefix, position):
-                yield first, slot
-                first, prefix = slot, ring[position : position + k]
-        yield first, self.length
+        positions, length, key = self.positions, self.length, slicer(self.ring, 0, k)
+        first = 0
+        while first < length:
+            checkpoint()
+            kgram, stride = key(positions[first]), 1
+            # Galloping, since most spans are short and a few are very long.
+            while first + stride < length and key(positions[first + stride]) == kgram:
+                stride *= 2
+            known, beyond = first + stride // 2 + 1, min(first + stride, length)
+            end = bisect_right(positions, kgram, known, beyond, key=key) if stride > 2 else beyond
+            yield first, end
+            first = end
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """No other thread moves a position meanwhile. A checkpoint can end the wait."""
+        while not self._lock.acquire(timeout=_LOCK_WAIT_SECONDS):
+            checkpoint()
+        try:
+            yield
+        finally:
+            self._lock.release()
+
+    def _first_pass(self) -> "tuple[array[int], int]":
+        for width in range(grouping.first_pass_width(self.ring), 0, -1):
+            if (groups := grouping.by_first_characters(self.ring, width)) is not None:
+                return grouping.joined(grouping.in_key_order(groups), 0)[0], width
+        # The alphabet is too large to have a group for each character.
+        positions = array("I")
+        for start in range(0, self.length, grouping.CHUNK):
+            checkpoint()
+            positions.extend(range(start, min(start + grouping.CHUNK, self.length)))
+        sort_slots(self.ring, positions, (0, self.length), 0, SORT_DEPTH)
+        return positions, SORT_DEPTH
 
     def _narrow(self, prefix: str, first: int, end: int) -> tuple[int, int]:
-        ring, positions, size = self.ring, self.positions, len(prefix)
-
-        def key(position: int) -> str:
-            return ring[position : position + size]
-
+        positions, key = self.positions, slicer(self.ring, 0, len(prefix))
         first = after = bisect_left(positions, prefix, first, end, key=key)
-        while after < end and ring.startswith(prefix, positions[after]):
+        while after < end and key(positions[after]) == prefix:
             after += 1
             if after - first == 2 and after + _FEW < end and key(positions[after + _FEW]) == prefix:
                 return first, bisect_right(positions, prefix, after + _FEW + 1, end, key=key)
         return first, after
 
     def _narrow_deeply(self, context: str, depth: int, first: int, end: int) -> tuple[int, int]:
-        if len(context) > self.length:
-            return 0, 0
-        self._extend_ring(depth)
-        sorted_depth = SORT_DEPTH
-        while sorted_depth < depth and end - first > 1:
-            first, end = self._narrow(context[:sorted_depth], first, end)
-            self._sort_deeper(first, end, sorted_depth)
-            sorted_depth *= _DEEPER
+        level = SORT_DEPTH
+        while level < depth and end - first > 1:
+            first, end = self._narrow(context[:level], first, end)
+            self._sort_deeper(first, end, level)
+            level *= _DEEPER
         return self._narrow(context, first, end)
-
-    def _extend_ring(self, depth: int) -> None:
-        """Make room after the last position for every sort that `depth` calls for."""
-        room = SORT_DEPTH
-        while room < depth:
-            room *= _DEEPER
-        if len(self.ring) < self.length + room:
-            with self.lock:
-                lap = self.ring[: min(room, self.length)]
-                laps = lap * (room // max(len(lap), 1) + 1)
-                self.ring += laps[len(self.ring) - self.length : room]
-
-    def _lay_out(self, groups: Groups, level: int) -> _Branch:
-        """Append groups whose keys agree on `level` characters, and return their trie."""
-        by_symbol: dict[str, Groups] = {}
-        while groups:
-            key, group = groups.popitem()
-            by_symbol.setdefault(key[level], {})[key] = group
-        symbols = "".join(sorted(by_symbol))
-        bounds = [len(self.positions)]
-        children: list[_Branch | bool] = []
-        for symbol in symbols:
-            part = by_symbol.pop(symbol)
-            if len(next(iter(part))) > level + 1 and sum(map(len, part.values())) > LEAF_SIZE:
-                children.append(self._lay_out(part, level + 1))
-            else:
-                children.append(False)
-                self._store(part, len(self.positions))
-            bounds.append(len(self.positions))
-        branch = self._new_branch(symbols, bounds)
-        branch.children[:] = children
-        return branch
 
     def _refine_all(self, branch: _Branch, level: int, depth: int, pause: Pause | None) -> None:
         if level < depth:
@@ -210,19 +233,47 @@ class SuffixArray:
 
     def _refine(self, parent: _Branch, slot: int, level: int) -> _Branch | Literal[True]:
         """Split or sort a child of `parent`, whose positions agree on `level` characters."""
-        with self.lock:
-            child = parent.children[slot]
-            if child is not False:
+        first, end = parent.bounds[slot], parent.bounds[slot + 1]
+        self.prepare()
+        with self.locked():
+            if child := parent.children[slot]:
                 return child
-            first, end = parent.bounds[slot], parent.bounds[slot + 1]
-            if end - first <= LEAF_SIZE or level >= _TRIE_DEPTH or self._repeats(first, end):
-                self._sort(first, end, level, SORT_DEPTH)
-                parent.children[slot] = True
-                return True
-            groups = by_character(self.ring, self._chunks(first, end), level)
-            symbols = "".join(sorted(groups))
-            parent.children[slot] = branch = self._new_branch(symbols, self._store(groups, first))
-            return branch
+            branch = self._split(first, end, level)
+            if not branch and self.sorted_depth < SORT_DEPTH:
+                sort_slots(self.ring, self.positions, (first, end), level, SORT_DEPTH)
+            parent.children[slot] = branch or True
+            return branch or True
+
+    def _split(self, first: int, end: int, level: int) -> _Branch | None:
+        # Leaves grow as the trie's memory runs out, so that the largest groups can still split.
+        if (end - first) * self._trie_room <= LEAF_SIZE * self._trie_budget or level >= _TRIE_DEPTH:
+            return None
+        if level < self.sorted_depth:
+            branch = self._split_by_bisecting(first, end, level)
+        else:
+            branch = self._split_by_grouping(first, end, level)
+        if branch is None or (nbytes := branch.nbytes) > self._trie_room:
+            return None
+        self._trie_room -= nbytes
+        return branch
+
+    def _split_by_bisecting(self, first: int, end: int, level: int) -> _Branch | None:
+        checkpoint()
+        runs = dict(islice(self.runs(first, end, level), most_groups(self.length)))
+        bounds = array("I", [first, *runs.values()])
+        return _Branch("".join(runs), bounds) if bounds[-1] == end else None
+
+    def _split_by_grouping(self, first: int, end: int, level: int) -> _Branch | None:
+        if self._repeats(first, end):
+            return None
+        ring = self.ring
+        groups = grouping.by_character(ring, grouping.chunks(self.positions, first, end), level)
+        if groups is None:
+            return None
+        self.positions[first:end], bounds = grouping.joined(grouping.in_key_order(groups), first)
+        return _Branch(
+            "".join([ring[self.positions[slot] + level] for slot in bounds[:-1]]), bounds
+        )
 
     def _repeats(self, first: int, end: int) -> bool:
         """Whether a large group has so few continuations that one sort beats many splits."""
@@ -232,44 +283,16 @@ class SuffixArray:
         sample = self.positions[first : end : (end - first) // 64]
         return len({ring[p : p + SORT_DEPTH] for p in sample}) < len(sample) // 2
 
-    def _new_branch(self, symbols: str, bounds: list[int]) -> _Branch:
-        self._trie_bytes += 270 + 13 * len(symbols)
-        return _Branch(symbols, bounds)
-
     def _sort_deeper(self, first: int, end: int, level: int) -> None:
         if end - first < 2 or (first, level) in self._deeply_sorted:
             return
-        with self.lock:
-            self._sort(first, end, level, level * _DEEPER)
+        with self.locked():
+            sort_slots(self.ring, self.positions, (first, end), level, level * _DEEPER)
             # Sorting again changes nothing, so forgetting is a safe way to bound this record.
-            if len(self._deeply_sorted) > 64 + self.length // 256:
+            if len(self._deeply_sorted) >= self._most_deeply_sorted:
                 self._deeply_sorted.clear()
             self._deeply_sorted.add((first, level))
 
-    def _sort(self, first: int, end: int, level: int, depth: int) -> None:
-        ring, positions = self.ring, self.positions
-        if end - first > LEAF_SIZE:
-            self._store(by_slice(ring, self._chunks(first, end), level, depth), first)
-        elif end - first > 1:
-            ordered = sorted(positions[first:end], key=lambda p: ring[p + level : p + depth])
-            positions[first:end] = array("I", ordered)
 
-    def _chunks(self, first: int, end: int) -> "Iterator[array[int]]":
-        for start in range(first, end, CHUNK):
-            yield self.positions[start : min(start + CHUNK, end)]
-
-    def _store(self, groups: Groups, first: int) -> list[int]:
-        """Write the groups from slot `first` on, in order of their keys; return their bounds."""
-        bounds = [first]
-        for key in sorted(groups) if len(groups) <= CHUNK else _sorted_in_pieces(list(groups)):
-            group = groups.pop(key)
-            for start in range(0, len(group), CHUNK):
-                piece = group[start : start + CHUNK]
-                self.positions[first : first + len(piece)] = piece
-                first += len(piece)
-            bounds.append(first)
-        return bounds
-
-
-def _sorted_in_pieces(keys: list[str]) -> Iterator[str]:
-    return merge(*[sorted(keys[start : start + CHUNK]) for start in range(0, len(keys), CHUNK)])
+def _rebuild(ring: bytes, positions: "array[int]", depth: int) -> SuffixArray:
+    return SuffixArray(ring.decode("utf-8", "surrogatepass"), positions, depth)

@@ -1,19 +1,25 @@
 """Counts and followers of any context in one text, for every order at once."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Mapping
+from types import MappingProxyType
+from typing import Self
 
+from markov.index import files
+from markov.index.memory import cache_bytes, character_bytes, index_bytes
+from markov.index.ring import make_ring, scan_followers, slicer
 from markov.index.suffixes import LEAF_SIZE, SORT_DEPTH, Pause, SuffixArray
-from markov.sampling.chain import Chain
-from markov.sampling.successors import SuccessorTable
 
-_Answer = tuple[Mapping[str, int], int | None]
+Followers = MappingProxyType[str, int]
+NO_FOLLOWERS: Followers = MappingProxyType({})
+
+_Answer = tuple[Followers, int | None]
 """A context's followers, and its first slot if its span is sorted to `SORT_DEPTH`."""
-
-_NO_FOLLOWERS: Mapping[str, int] = {}
 
 _COUNTED_ONE_BY_ONE = 24
 """Up to this many occurrences are quicker to count than to bisect."""
+
+_SCANS = 16
+"""This many searches of the whole text cost less than the first pass of indexing it."""
 
 
 class TextIndex:
@@ -23,149 +29,164 @@ class TextIndex:
     threads may read it at once.
 
     >>> index = TextIndex("banana")
-    >>> index.count("an"), index.followers("na")
+    >>> index.count("an"), dict(index.followers("na"))
     (2, {'b': 1, 'n': 1})
     """
 
     boundary = ""
 
     def __init__(self, text: str) -> None:
-        self._suffixes = SuffixArray(text)
+        self._open(SuffixArray(make_ring([text])))
+
+    @classmethod
+    def over(cls, suffixes: SuffixArray) -> Self:
+        index = cls.__new__(cls)
+        index._open(suffixes)
+        return index
+
+    def _open(self, suffixes: SuffixArray) -> None:
+        self.suffixes = suffixes
+        self._width = character_bytes(suffixes.ring)
         self._cache: dict[str, _Answer] = {}
         self._common: dict[str, _Answer] = {}
         self._cache_bytes = self._common_bytes = 0
-        self._cache_budget = 16_384 + len(text)
-        self._walker: Chain | SuccessorTable | None = None
-        self._walked = (0, 0)
-        self._sorted = False
+        self._cache_budget = cache_bytes(suffixes.length, self._width)
+        self._scans_left = _SCANS
+
+    @classmethod
+    def load(cls, path: files.StrPath) -> Self:
+        """Map a file that `save` wrote. Raises `IndexFileError` if it is anything else."""
+        return cls.over(files.load(path, kind="TextIndex"))
+
+    def save(self, path: files.StrPath) -> None:
+        """Sort the whole index and write it, text included, replacing `path` in one step."""
+        files.save(self.suffixes, path, kind="TextIndex")
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return self.over, (self.suffixes,)
 
     def __len__(self) -> int:
-        return self._suffixes.length
+        return self.suffixes.length
 
     @property
     def text(self) -> str:
         """The text. Each use makes a copy."""
-        return self._suffixes.ring[: len(self)]
+        return self.suffixes.ring[: len(self)]
 
     @property
     def nbytes(self) -> int:
-        """An estimate of the memory held once prepared, text and caches included."""
-        walker = self._walker
-        return 1024 + self._suffixes.nbytes + self._cache_bytes + (walker.nbytes if walker else 0)
+        """The most memory that it holds, text and caches included, whatever it is asked."""
+        return index_bytes(len(self), width=self._width)
 
     def prepare(self, *, fully: bool = False, pause: Pause | None = None) -> None:
-        """Make the pass over the whole text that the first question would otherwise wait for.
+        """Make the pass over the whole text that an early question would otherwise wait for.
 
         `fully` also does, in several times as long, the sorting that later questions would.
         That calls `pause` every so often, which may wait to let other work go first.
         """
-        self._suffixes.prepare()
-        if fully and not self._sorted:
-            self._suffixes.sort(pause=pause)
-            self._sorted = True
+        self.suffixes.prepare()
+        if fully:
+            self.suffixes.sort(pause=pause)
 
     def count(self, context: str) -> int:
         """How often `context` occurs, overlaps included; 0 if it is longer than the text."""
         size = len(context)
-        if size > self._suffixes.length:
+        if size > self.suffixes.length:
             return 0
         if size and (shorter := self._cache.get(context[:-1])):
             return shorter[0].get(context[-1], 0)
-        first, end = self._suffixes.span(context, size)
+        if self._scans_left and size and (scanned := self._scan(context)) is not None:
+            return sum(scanned.values())
+        first, end = self.suffixes.span(context, size)
         return end - first
 
-    def followers(self, context: str) -> Mapping[str, int]:
-        """How often each character follows `context`, in code point order."""
+    def followers(self, context: str) -> Followers:
+        """How often each character follows `context`, in code point order. Read-only."""
         if answer := self._cache.get(context):
             return answer[0]
+        if len(context) > self.suffixes.length:
+            return NO_FOLLOWERS
+        if self._scans_left and (scanned := self._scan(context)) is not None:
+            return MappingProxyType(scanned)
         first, end = self._span_by_follower(context)
         if first == end:
-            return _NO_FOLLOWERS
-        common = end - first > LEAF_SIZE or not context
-        counts = self._suffixes.branch_sizes(context) if common else None
+            return NO_FOLLOWERS
+        common = end - first > LEAF_SIZE
+        counts = self.suffixes.branch_sizes(context) if common else None
         counts = counts or self._count_followers(first, end, len(context))
-        self._remember(context, (counts, None if common else first))
-        return counts
+        return self._remember(context, counts, None if common else first)
 
     def kgrams(self, k: int) -> Iterator[tuple[str, Mapping[str, int]]]:
         """Every k-gram with its followers, in code point order."""
-        suffixes = self._suffixes
+        suffixes = self.suffixes
         if 0 <= k <= len(self):
             suffixes.sort(k + 1)
+            kgram_at = slicer(suffixes.ring, 0, k)
             for first, end in suffixes.spans(k):
-                start = suffixes.positions[first]
-                yield suffixes.ring[start : start + k], self._count_followers(first, end, k)
+                yield kgram_at(suffixes.positions[first]), self._count_followers(first, end, k)
 
-    def walker(self, k: int, steps: int) -> Chain | SuccessorTable | None:
-        """What `generate` keeps for order `k`, once its walks are long enough to pay for it.
-
-        One is kept, as each takes up to four bytes a character.
-        """
-        walker = self._walker
-        if walker and walker.k == k:
-            return walker
-        order, walked = self._walked
-        walked = steps + (walked if order == k else 0)
-        self._walked = k, walked
-        if walked < max(len(self) // 2, 1000):
+    def _scan(self, context: str) -> dict[str, int] | None:
+        """Followers found with no index, so that a few questions need not pay for one."""
+        if self.suffixes.sorted_depth or not 0 < len(context) < SORT_DEPTH:
+            self._scans_left = 0
             return None
-        # A chain is the faster while its states are few enough to stay in the processor's cache.
-        sample = range(0, len(self), 257)
-        kgrams = {hash(self._suffixes.ring[start : start + k]) for start in sample}
-        walker = Chain(k) if len(kgrams) < len(sample) // 3 else SuccessorTable(self._suffixes, k)
-        self._walker = walker
-        return walker
+        self._scans_left = max(0, self._scans_left - 1)
+        return scan_followers(self.suffixes.ring, context)
 
     def _span_by_follower(self, context: str) -> tuple[int, int]:
         size = len(context)
-        if size > self._suffixes.length:
-            return 0, 0
         # A search mostly extends a context that it has just asked about, which saves bisecting.
-        if shorter := self._cache.get(context[:-1]):
+        if size and (shorter := self._cache.get(context[:-1])):
             counts, first = shorter
-            last = context[-1:]
-            if last and last not in counts:
+            last = context[-1]
+            if last not in counts:
                 return 0, 0
             if first is not None and size < SORT_DEPTH:
                 for char, count in counts.items():
                     if char == last:
                         return first, first + count
                     first += count
-        return self._suffixes.span(context, size + 1)
+        return self.suffixes.span(context, size + 1)
 
-    def _remember(self, context: str, answer: _Answer) -> None:
+    def _remember(self, context: str, counts: dict[str, int], first: int | None) -> Followers:
         """Cache an answer. Common contexts cost most and recur most, so they outlast the rest.
 
-        Threads may race here; at worst an answer is forgotten or a few bytes go uncounted.
+        Threads may race here; at worst an answer is forgotten or goes uncounted for a while.
         """
-        if self._cache_bytes > self._cache_budget:
-            if self._common_bytes > self._cache_budget * 3 // 4:
+        followers = MappingProxyType(counts)
+        cost = 224 + context.__sizeof__() + counts.__sizeof__()
+        # Counts over 256 and characters beyond Latin-1 are objects of their own.
+        if first is None:
+            cost += 32 * len(counts)
+        if self._width > 1 and max(counts) > "\xff":
+            cost += 80 * len(counts)
+        if cost > self._cache_budget // 2:
+            return followers
+        if self._cache_bytes + cost > self._cache_budget:
+            if self._common_bytes + cost > self._cache_budget * 3 // 4:
                 self._common, self._common_bytes = {}, 0
             self._cache, self._cache_bytes = self._common.copy(), self._common_bytes
-        counts, first = answer
-        cost = 320 + len(context) + 40 * len(counts)
-        self._cache[context] = answer
+        answer = self._cache[context] = followers, first
         self._cache_bytes += cost
         if first is None:
             self._common[context] = answer
             self._common_bytes += cost
+        return followers
 
     def _count_followers(self, first: int, end: int, size: int) -> dict[str, int]:
-        ring, positions = self._suffixes.ring, self._suffixes.positions
-        follower = ring[positions[first] + size]
-        last = ring[positions[end - 1] + size]
-        if follower == last:
-            return {follower: end - first}
+        suffixes = self.suffixes
+        ring, positions = suffixes.ring, suffixes.positions
         counts: dict[str, int] = {}
-        if end - first <= _COUNTED_ONE_BY_ONE:
-            for position in positions[first:end]:
-                follower = ring[position + size]
-                counts[follower] = counts.get(follower, 0) + 1
-            return counts
-        while follower != last:
-            after = bisect_right(positions, follower, first + 1, end, key=lambda p: ring[p + size])
+        if size < SORT_DEPTH:
+            follower = ring[positions[first] + size]
+            if follower == ring[positions[end - 1] + size]:
+                return {follower: end - first}
+            if end - first <= _COUNTED_ONE_BY_ONE:
+                for position in positions[first:end]:
+                    follower = ring[position + size]
+                    counts[follower] = counts.get(follower, 0) + 1
+                return counts
+        for follower, after in suffixes.runs(first, end, size):
             counts[follower] = after - first
             first = after
-            follower = ring[positions[first] + size]
-        counts[last] = end - first
         return counts

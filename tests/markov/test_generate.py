@@ -1,16 +1,17 @@
 from collections import Counter
+from importlib import import_module
 from itertools import pairwise
 from random import Random
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from markov import MessageIndex, TextIndex, generate
-from markov.sampling import successors
-from markov.sampling.chain import Chain
-from markov.sampling.successors import SuccessorTable
+from tests.markov.index.test_text import Stop, prose, stop_after
+
+generating = import_module("markov.generate")
 
 DNA = "gagggagaggcgagaaa"
 texts = st.text("ab😀 \n", min_size=1, max_size=60)
@@ -55,29 +56,43 @@ def test_draws_follow_the_counts(make_source, k):
         assert abs(drawn[run] - share * trials) <= 4 * (trials * share * (1 - share)) ** 0.5
 
 
-@given(texts, st.integers(0, 40), st.text("abz", max_size=5), st.sampled_from([8, 32]))
-def test_the_successor_table_changes_nothing(text, k, start, entry_bits):
+@settings(max_examples=300)
+@given(texts, st.integers(0, 40), st.text("abz", max_size=5), st.booleans(), st.booleans())
+def test_the_sampler_and_the_state_of_the_index_change_nothing(text, k, start, few, prepared):
     index = TextIndex(text)
-    before = index.nbytes
-    with patch.object(successors, "_ENTRY_BITS", entry_bits):
-        fast = generate(index, k=k, length=1100, start=start, rng=Random(1))
-    assert index.nbytes >= before + 4 * len(text)
-    assert fast == generate(PlainSource(text), k=k, length=1100, start=start, rng=Random(1))
+    if prepared:
+        index.prepare(fully=True)
+    with patch.object(generating, "_has_few_contexts", lambda _, k: few and k < 32):
+        fast = generate(index, k=k, length=300, start=start, rng=Random(1))
+    assert fast == generate(PlainSource(text), k=k, length=300, start=start, rng=Random(1))
 
 
-@pytest.mark.parametrize(("repeats", "walker"), [(1, SuccessorTable), (2000, Chain)])
-def test_very_long_output_has_no_seams(repeats, walker):
+@pytest.mark.parametrize("k", [2, 7, 40])
+def test_the_samplers_agree_on_a_long_text(k):
+    text = prose(30_000) + prose(100, seed=1) * 50
+    expected = generate(PlainSource(text), k=k, length=20_000, rng=Random(1))
+    index = TextIndex(text)
+    for length in 20_000, 50, 2000, 20_000:
+        assert generate(index, k=k, length=length, rng=Random(1)) == expected[:length]
+
+
+def test_a_seed_gives_the_text_that_it_always_has():
+    assert (
+        generate(TextIndex(DNA), k=2, length=40, rng=Random(1))
+        == "aggagaggaagagaggaggaaggcgaaaaaaaaaaagaga"
+    )
+
+
+@pytest.mark.parametrize("repeats", [1, 2000])
+def test_very_long_output_has_no_seams(repeats):
     index = TextIndex("abcdefg" * repeats)
     assert generate(index, k=3, length=140_000, start="a") == "abcdefg" * 20_000
-    assert isinstance(index.walker(3, 0), walker)
 
 
-def test_a_chain_forgets_states_rather_than_grow():
-    text = "".join(Random(0).choices("abcdefgh", k=8000))
-    chain = Chain(12)
-    output, _ = chain.walk(TextIndex(text), text[:12], 7988, Random(0).random)
-    assert output == text[12:]
-    assert chain.nbytes < 1.1 * 2**20
+@pytest.mark.parametrize("source", [TextIndex(DNA), TextIndex("abc"), MessageIndex([DNA])])
+def test_endless_output_can_be_ended(source):
+    with pytest.raises(Stop), stop_after(40):
+        generate(source, k=1, length=10**15)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,9 @@
+import copy
+import pickle
 import random
 from collections import Counter
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -29,8 +32,9 @@ def test_counts_match_a_naive_recount(messages, doomed, edge, context):
     index = index.changed(removed=[each for at, each in enumerate(messages) if at in doomed])
     kept = [each for at, each in enumerate(messages) if at not in doomed]
     expected = naive_followers(kept, edge + context)
-    assert index.followers(edge + context) == expected
-    assert index.count(edge + context) == expected.total()
+    for each in index, index.compacted(), copy.copy(index), pickle.loads(pickle.dumps(index)):
+        assert each.followers(edge + context) == expected
+        assert each.count(edge + context) == expected.total()
 
 
 def test_counts_hold_across_many_segments_and_old_versions_stay_as_they_were():
@@ -63,3 +67,30 @@ def test_counts_hold_when_segments_are_too_long_to_merge(monkeypatch):
         index = index.changed(added=[message])
     index.prepare(fully=True)
     assert index.followers("ab") == naive_followers(messages, "ab")
+    assert index.segments > 4
+
+
+def test_messages_given_together_are_one_segment_however_long(monkeypatch):
+    monkeypatch.setattr("markov.index.messages._LONGEST_MERGE", 10_000)
+    messages = [f"message {number}" for number in range(20_000)] + ["é", "😀"]
+    index = MessageIndex(iter(messages))
+    assert index.segments == 1
+    for context in BOUNDARY, "99", "😀":
+        assert index.followers(context) == naive_followers(messages, context)
+
+
+def test_compacting_drops_one_copy_for_each_removal_and_keeps_no_trace():
+    messages = [f"message {number}" for number in range(9000)]
+    index = MessageIndex([*messages, "twice", "secret"]).changed(added=["twice"])
+    index = index.changed(removed=["secret", "twice"])
+    compact = index.compacted()
+    assert (compact.segments, compact.waste, len(compact)) == (1, 0, len(index))
+    assert (compact.count("twice"), compact.count("message")) == (1, 9000)
+    assert b"twice" in pickle.dumps(index)
+    assert b"secret" not in pickle.dumps(index)
+
+
+@pytest.mark.parametrize("context", ["a", "absent", f"a{BOUNDARY}"])
+def test_an_answer_cannot_be_changed(context):
+    with pytest.raises(TypeError):
+        MessageIndex(["ab", "ac"]).changed(removed=["ab"]).followers(context)["!"] = 1

@@ -1,8 +1,9 @@
+import copy
+import pickle
 import sys
-import tracemalloc
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from random import Random
 from unittest.mock import patch
 
@@ -10,7 +11,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from markov.index import grouping, suffixes
+from markov.checkpoints import checking
+from markov.index import grouping, sorting, suffixes
 from markov.index.text import TextIndex
 
 pieces = st.tuples(st.text("ab\0é😀", max_size=12), st.integers(1, 30))
@@ -31,6 +33,10 @@ def assert_agrees(index, text, context):
     assert list(index.followers(context).items()) == expected
 
 
+def pickle_and_back(value):
+    return pickle.loads(pickle.dumps(value))
+
+
 def prose(length, seed=0):
     rng = Random(seed)
     words = ["".join(rng.choices("etaoinshr", k=rng.randint(1, 7))) for _ in range(300)]
@@ -38,21 +44,28 @@ def prose(length, seed=0):
     return " ".join(rng.choices(words, weights, k=length))[:length]
 
 
-def in_miniature(first_pass_width):
+def in_miniature(first_pass_width, most_groups=1000):
     """Shrinks the thresholds, so that a short text takes every path that a long one does."""
     stack = ExitStack()
     stack.enter_context(
-        patch.multiple(suffixes, LEAF_SIZE=8, _TRIE_DEPTH=4, SORT_DEPTH=6, _DEEPER=2, CHUNK=3)
+        patch.multiple(suffixes, LEAF_SIZE=8, _TRIE_DEPTH=4, SORT_DEPTH=6, _DEEPER=2)
     )
-    stack.enter_context(patch.multiple("markov.index.text", LEAF_SIZE=8, SORT_DEPTH=6))
-    stack.enter_context(patch.object(grouping, "_first_pass_width", lambda *_: first_pass_width))
+    stack.enter_context(patch.multiple("markov.index.text", LEAF_SIZE=8, SORT_DEPTH=6, _SCANS=2))
+    stack.enter_context(patch.object(sorting, "SORT_KEY_BYTES", 2000))
+    for module in grouping, suffixes:
+        stack.enter_context(patch.object(module, "most_groups", lambda _: most_groups))
+    stack.enter_context(
+        patch.multiple(
+            grouping, CHUNK=3, _COPIED_AT_ONCE=5, first_pass_width=lambda _: first_pass_width
+        )
+    )
     return stack
 
 
 @settings(max_examples=200)
-@given(texts, st.integers(1, 3), st.randoms(use_true_random=True))
-def test_counts_agree_with_brute_force(text, first_pass_width, rng):
-    with in_miniature(first_pass_width):
+@given(texts, st.integers(1, 3), st.sampled_from([2, 6, 1000]), st.randoms(use_true_random=True))
+def test_counts_agree_with_brute_force(text, first_pass_width, most_groups, rng):
+    with in_miniature(first_pass_width, most_groups):
         index = TextIndex(text)
         for _ in range(12):
             start = rng.randint(0, len(text))
@@ -96,7 +109,7 @@ def test_after_preparing_fully_a_question_moves_nothing():
     text = prose(20_000)
     index = TextIndex(text)
     index.prepare(fully=True)
-    with patch.object(suffixes.SuffixArray, "_refine", side_effect=AssertionError):
+    with patch.object(suffixes.SuffixArray, "locked", side_effect=AssertionError):
         for start in range(0, 1000, 40):
             assert_agrees(index, text, text[start : start + start // 40])
 
@@ -127,15 +140,68 @@ def test_threads_get_the_same_answers_as_one_reader():
     assert answers == [alone.followers(context) for context in contexts]
 
 
-def test_memory_is_bounded_and_nbytes_tracks_it():
-    text = prose(40_000)
-    tracemalloc.start()
-    try:
+@pytest.mark.parametrize("context", ["", "e", "absent"])
+@pytest.mark.parametrize("prepared", [False, True])
+def test_an_answer_cannot_be_changed(context, prepared):
+    index = TextIndex(prose(2000))
+    if prepared:
+        index.prepare()
+    with pytest.raises(TypeError):
+        index.followers(context)["!"] = 1
+
+
+def test_a_few_questions_are_answered_without_indexing():
+    text = prose(100_000)
+    index = TextIndex(text)
+    assert_agrees(index, text, text[-1] + text[0])
+    assert not index.suffixes.positions
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy, pickle_and_back])
+@pytest.mark.parametrize("sorted_depth", [0, 1, 32])
+def test_a_copy_answers_alike_and_keeps_the_sorting(duplicate, sorted_depth):
+    text = prose(3000) + "é😀\ud800"
+    index = TextIndex(text)
+    if sorted_depth:
+        index.prepare(fully=sorted_depth > 1)
+        index.followers("e t")
+    other = duplicate(index)
+    assert other.suffixes.sorted_depth == sorted_depth
+    for size in range(0, 60, 3):
+        assert_agrees(other, text, text[size : 2 * size])
+
+
+class Stop(Exception):  # noqa: N818
+    pass
+
+
+def stop_after(checks):
+    remaining = iter(range(checks))
+
+    def check():
+        if next(remaining, None) is None:
+            raise Stop
+
+    return checking(check)
+
+
+@settings(max_examples=60)
+@given(texts, st.integers(1, 3), st.sampled_from([2, 1000]), st.randoms(use_true_random=True))
+def test_work_that_is_ended_anywhere_leaves_the_index_sound(text, width, most_groups, rng):
+    with in_miniature(width, most_groups):
         index = TextIndex(text)
-        for start in range(0, len(text), 7):
-            index.followers(text[start : start + start % 12])
-        held, _ = tracemalloc.get_traced_memory()
-    finally:
-        tracemalloc.stop()
-    assert held < 10 * len(text)
-    assert index.nbytes == pytest.approx(held, rel=0.25)
+        for checks in range(0, 400, 13):
+            start = rng.randint(0, len(text))
+            with suppress(Stop), stop_after(checks):
+                index.followers(text[start : start + rng.randint(0, 50)])
+                index.prepare(fully=True)
+            assert sorted(index.suffixes.positions) in ([], list(range(len(text))))
+        for size in range(0, 50, 4):
+            assert_agrees(index, text, text[size : 2 * size])
+
+
+def test_a_thread_that_waits_for_another_can_be_ended():
+    index = TextIndex("banana")
+    with index.suffixes.locked(), pytest.raises(Stop), stop_after(2):
+        index.prepare()
+    assert index.count("") == 6

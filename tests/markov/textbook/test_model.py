@@ -1,3 +1,5 @@
+import copy
+import pickle
 from collections import Counter
 from random import Random
 
@@ -76,3 +78,12 @@ def test_replace_unknown_looks_past_the_gap():
 def test_misuse_is_a_value_error(call, complaint):
     with pytest.raises(ValueError, match=complaint):
         call(MarkovModel("banana", 2))
+
+
+@pytest.mark.parametrize(
+    "duplicate", [copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))]
+)
+def test_a_copy_carries_on_as_the_model_would(duplicate):
+    model = MarkovModel("gagggagaggcgagaaa", 2, rng=Random(1))
+    model.gen("ga", 50)
+    assert duplicate(model).gen("ga", 50) == model.gen("ga", 50)
