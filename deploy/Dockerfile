@@ -9,9 +9,11 @@ COPY markov markov
 RUN python -m venv /opt/markov && /opt/markov/bin/pip install --no-cache-dir .
 
 FROM python:3.13-slim
-RUN useradd --system --uid 10001 markov && install -d -o markov -m 700 /data
+RUN useradd --system --uid 10001 markov && install -d -o markov -m 700 /data /backups
 COPY --from=build /opt/markov /opt/markov
 ENV PATH=/opt/markov/bin:$PATH MARKOV_DATA_DIR=/data
 USER markov
-VOLUME /data
+# The root file system is read-only under Compose, so a relative path must land on a volume.
+WORKDIR /backups
+VOLUME /data /backups
 ENTRYPOINT ["python", "-m", "bot"]

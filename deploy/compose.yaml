@@ -11,6 +11,8 @@ services:
       MARKOV_DATA_DIR: /data
     volumes:
       - data:/data
+      # Apart from the data, since erasures do not reach backups.
+      - backups:/backups
     # Docker restarts on any exit code, so a bad token would otherwise be retried in a loop.
     command: ["--pause-on-fault"]
     restart: unless-stopped
@@ -21,3 +23,4 @@ services:
       driver: local
 volumes:
   data:
+  backups:

@@ -38,16 +38,20 @@ async def serve(settings: Settings) -> None:
     discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
     shorten_network_faults()
     stop = _set_by_signals()
-    async with open_store(settings) as store:
-        running = asyncio.create_task(_stay_connected(settings, store))
-        stopping = asyncio.create_task(stop.wait())
-        await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
-        for task in (running, stopping):
-            task.cancel()
-        await asyncio.wait([running])
-        if not running.cancelled():
-            running.result()
+    running = asyncio.create_task(_run(settings))
+    stopping = asyncio.create_task(stop.wait())
+    await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
+    for task in (running, stopping):
+        task.cancel()
+    await asyncio.wait([running])
+    if not running.cancelled():
+        running.result()
     log.info("Stopped.")
+
+
+async def _run(settings: Settings) -> None:
+    async with open_store(settings) as store:
+        await _stay_connected(settings, store)
 
 
 def _set_by_signals() -> asyncio.Event:

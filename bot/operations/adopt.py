@@ -18,14 +18,14 @@ def adopt(settings: Settings, old_folders: Sequence[Path]) -> str:
     target = settings.data_dir / folder.DATABASE_NAME
     if target.exists():
         raise _refused(f"{settings.data_dir} has a database already. Set a new MARKOV_DATA_DIR.")
-    draft = target.with_suffix(".adopting")
+    draft = settings.data_dir / folder.DRAFT_NAME
     with ExitStack() as stack:
         stack.enter_context(folder.locked(settings.data_dir))
         splits = [_inspect(stack, old, settings) for old in old_folders]
         _check_covered(settings.split, splits)
         with folder.explaining_faults(settings.data_dir):
-            for leftover in settings.data_dir.glob(draft.name + "*"):
-                leftover.unlink()
+            folder.delete_drafts(settings.data_dir)
+            stack.callback(folder.delete_drafts, settings.data_dir)
             with closing(connect(draft)) as sql:
                 migrate(sql)
                 sql.create_function("is_served", 1, settings.split.serves, deterministic=True)
@@ -38,6 +38,7 @@ def adopt(settings: Settings, old_folders: Sequence[Path]) -> str:
                     (SELECT count(*) FROM messages WHERE channel_id = channels.id)"""
                 )
                 folder.set_meta(sql, "split", str(settings.split))
+                sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").close()
             draft.replace(target)
     return (
         f"{settings.data_dir} now holds the servers of {settings.split}. Once every process has "

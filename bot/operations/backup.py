@@ -2,16 +2,31 @@
 
 import shutil
 import sqlite3
-from contextlib import closing
+import time
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
 from bot.errors import ExitCode, StartupError
+from bot.operations.inspecting import holdings
+from bot.operations.withdrawals import Carried, carry_withdrawals
 from bot.settings import Settings
 from bot.storage import folder
 from bot.storage.database import connect
-from bot.storage.guilds import set_member
 from bot.storage.migrations import migrate
+
+_REPORTS = {
+    Carried.EVERYTHING: "All that was erased, stopped or blocked since the backup stays so.",
+    Carried.CONSENT: (
+        "Opt-outs, stops, resets, removals and blocks made since the backup still hold. The old "
+        "database is damaged, so messages deleted since then go when they are rechecked."
+    ),
+    Carried.WHAT_WAS_FOUND: (
+        "No readable database tells all that happened since the backup, so learning is paused "
+        "until a manager runs `/markov-admin learn`, and consent to be imitated must be given "
+        "again. Opt-outs, erasures and blocks made since the backup may be lost: tell your servers."
+    ),
+}
 
 
 def back_up(settings: Settings, target: Path) -> str:
@@ -27,10 +42,15 @@ def back_up(settings: Settings, target: Path) -> str:
     try:
         draft.unlink(missing_ok=True)
         draft.touch(mode=0o600)
+        began_at = time.time()
         with closing(folder.open_copy(source)) as sql:
             sql.execute("VACUUM INTO ?", (str(draft),))
+        with closing(sqlite3.connect(draft, isolation_level=None)) as sql:
+            folder.set_meta(sql, "backed_up_at", began_at)
         draft.replace(target)
     except (OSError, sqlite3.Error) as error:
+        with suppress(OSError):
+            draft.unlink()
         raise _failed(f"Could not back up to {target}: {error}.") from None
     return f"Backed up to {target}. It opens only with this MARKOV_SECRET_KEY, so keep that too."
 
@@ -47,49 +67,37 @@ def restore(settings: Settings, backup: Path) -> str:
     except sqlite3.Error as error:
         raise _failed(f"{backup} is not a usable backup: {error}. Nothing was changed.") from None
     current = settings.data_dir / folder.DATABASE_NAME
-    draft = current.with_suffix(".restoring")
+    draft = settings.data_dir / folder.DRAFT_NAME
     with folder.locked(settings.data_dir), folder.explaining_faults(settings.data_dir):
-        members = _members(current)
-        shutil.copyfile(backup, draft)
-        with closing(connect(draft)) as sql, sql:
-            migrate(sql)
-            sql.execute("BEGIN")
-            for guild_id, member_id, learn_after, allows in members or []:
-                set_member(sql, guild_id, member_id, learn_after=learn_after, allows_mimic=allows)
-                if learn_after:
-                    own = "guild_id = ? AND author_id = ?"
-                    query = f"DELETE FROM messages WHERE {own} AND id <= ?"
-                    sql.execute(query, (guild_id, member_id, learn_after))
-                    sql.execute(f"DELETE FROM upload_parts WHERE {own}", (guild_id, member_id))
-        report = f"Restored {backup}."
-        if current.exists():
-            report += (
-                f" The old database is in {_set_aside(current)}: delete that once all is well."
-            )
-        draft.replace(current)
-    if members is None:
-        return report + " Opt-outs made since the backup are lost: tell your servers."
-    return report + " Opt-outs made since the backup still hold."
+        folder.delete_drafts(settings.data_dir)
+        try:
+            shutil.copyfile(backup, draft)
+            with closing(connect(draft)) as sql:
+                migrate(sql)
+                carried = carry_withdrawals(sql, current)
+                report = f"Restored {backup}, with {holdings(sql)}. {_REPORTS[carried]}"
+                # A failure must not pass unseen, as it would when closing.
+                sql.execute("PRAGMA main.wal_checkpoint(TRUNCATE)").close()
+            if aside := _set_aside(current):
+                report += (
+                    f" The old database is in {aside}. The bot deletes that when it next erases "
+                    "anything, so move it elsewhere if you may need it."
+                )
+            draft.replace(current)
+        finally:
+            folder.delete_drafts(settings.data_dir)
+    return report
 
 
-def _set_aside(database: Path) -> Path:
+def _set_aside(database: Path) -> Path | None:
     """Into a new folder, so that a second restore cannot destroy what the first replaced."""
-    names = (database.with_name(f"replaced-{number}") for number in count(1))
+    names = (database.with_name(f"{folder.SET_ASIDE_PREFIX}{number}") for number in count(1))
     aside = next(name for name in names if not name.exists())
-    aside.mkdir()
     for suffix in ("-wal", "-shm", ""):
         if (old := Path(f"{database}{suffix}")).exists():
+            aside.mkdir(exist_ok=True)
             old.replace(aside / old.name)
-    return aside
-
-
-def _members(path: Path) -> list[tuple[int, int, int, int]] | None:
-    try:
-        with closing(folder.open_copy(path)) as sql:
-            query = "SELECT guild_id, id, learn_after, allows_mimic FROM members"
-            return sql.execute(query).fetchall()
-    except sqlite3.Error:
-        return None
+    return aside if aside.exists() else None
 
 
 def _failed(message: str) -> StartupError:

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from bot.errors import ExitCode, StartupError
 
 _KEY_BYTES = 32
-_NONCE_BYTES = 12
+NONCE_BYTES = 12
 
 
 class UndecryptableError(Exception):
@@ -34,11 +34,11 @@ class Cipher:
             ) from None
 
     def seal(self, text: str, owner_id: int) -> bytes:
-        nonce = os.urandom(_NONCE_BYTES)
+        nonce = os.urandom(NONCE_BYTES)
         return nonce + self._aes.encrypt(nonce, text.encode(), owner_id.to_bytes(8))
 
     def open(self, sealed: bytes, owner_id: int) -> str:
-        nonce, body = sealed[:_NONCE_BYTES], sealed[_NONCE_BYTES:]
+        nonce, body = sealed[:NONCE_BYTES], sealed[NONCE_BYTES:]
         try:
             return self._aes.decrypt(nonce, body, owner_id.to_bytes(8)).decode()
         except (InvalidTag, ValueError):

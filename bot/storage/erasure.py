@@ -5,7 +5,7 @@ import sqlite3
 from bot.chat import NEWEST, Place
 from bot.storage.database import scalar
 from bot.storage.events import GuildErased, HistoryErased
-from bot.storage.guilds import GuildStore, set_channel, set_guild, set_member
+from bot.storage.guilds import ChannelSettings, GuildStore, set_channel, set_guild, set_member
 from bot.storage.purges import Kind, request_purge
 from bot.storage.rows import BY_MEMBER
 from bot.storage.uploads import discard_uploads
@@ -46,9 +46,9 @@ async def erase_guild(guilds: GuildStore, guild_id: int) -> None:
     """Erase all but opt-outs, blocks and withdrawals, which hold if the bot is invited back."""
 
     def work(sql: sqlite3.Connection) -> None:
-        query = "SELECT id FROM channels WHERE guild_id = ?"
-        for (channel_id,) in sql.execute(query, (guild_id,)).fetchall():
-            clear_channel(sql, Place(guild_id, channel_id, channel_id))
+        for channel_id, channel in guilds.get(guild_id).channels.items():
+            if channel != ChannelSettings(withdrawn=True):
+                clear_channel(sql, Place(guild_id, channel_id, channel_id))
         discard_uploads(sql, "guild_id = ?", guild_id)
         blocks = scalar(sql, "SELECT blocks_profanity FROM guilds WHERE guild_id = ?", guild_id)
         for statement in (

@@ -1,9 +1,13 @@
 """Opening the data folder, and refusing to where that could harm what is in it."""
 
+import asyncio
 import logging
+import re
+import shutil
 import sqlite3
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, closing, contextmanager
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +17,19 @@ from bot.errors import ExitCode, StartupError
 from bot.settings import Settings, save_secret_key
 from bot.storage.cipher import Cipher, UndecryptableError, new_key
 from bot.storage.database import connect, scalar
-from bot.storage.migrations import migrate, schema_version
+from bot.storage.migrations import MIGRATIONS, migrate, schema_version
 from bot.storage.store import Store
 from bot.storage.uploads import discard_uploads
 
 log = logging.getLogger(__name__)
 
 DATABASE_NAME = "markov.sqlite3"
+DRAFT_NAME = "markov.draft"
+"""Where `restore` and `adopt` build a database."""
+SET_ASIDE_PREFIX = "replaced-"
+_DRAFTS = re.compile(r"markov\.(draft|restoring|adopting)(-wal|-shm|-journal)?")
+_SET_ASIDE = re.compile(rf"{SET_ASIDE_PREFIX}\d+")
+_OLDEST_SQLITE = (3, 34)
 _NO_KEY_HELP = (
     "There is no MARKOV_SECRET_KEY, so nothing can be learned or uploaded; the bundled corpora "
     "work. Make a key with `python -m bot key`, set it in the environment or in .env, and keep "
@@ -60,6 +70,7 @@ def explaining_faults(folder: Path) -> Iterator[None]:
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
     """Hold the folder for this process. The system frees the lock if the process dies."""
+    check_sqlite()
     lock = filelock.FileLock(folder / "lock", timeout=0)
     with explaining_faults(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -77,20 +88,30 @@ async def open_store(settings: Settings) -> AsyncIterator[Store]:
             sql = connect(settings.data_dir / DATABASE_NAME)
         with closing(sql):
             with explaining_faults(settings.data_dir):
-                check_sound(sql)
-                migrate(sql)
-                check_split(sql, settings)
-                check_key(sql, settings.secret_key)
-                key = _settle(sql, settings)
-                discard_uploads(sql, "name IS NULL")
-                # The last run may have been killed with erased text in its log.
-                sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").close()
-                store = Store(sql, key, settings)
+                store = await _in_thread(sql, partial(_prepare, sql, settings))
             try:
                 store.purges.resume()
                 yield store
             finally:
                 await store.close()
+
+
+def check_sqlite() -> None:
+    with closing(sqlite3.connect(":memory:")) as sql, suppress(sqlite3.OperationalError):
+        if sqlite3.sqlite_version_info >= _OLDEST_SQLITE and scalar(sql, "SELECT json_array()"):
+            return
+    raise StartupError(
+        ExitCode.DATA_UNUSABLE,
+        f"The bot needs SQLite {'.'.join(map(str, _OLDEST_SQLITE))} or later, with its JSON "
+        f"functions. This Python has {sqlite3.sqlite_version}: use a newer one, or Docker.",
+    )
+
+
+def delete_drafts(folder: Path) -> None:
+    """A `restore` or `adopt` that was killed leaves a copy of the text. Hold the lock."""
+    for path in folder.iterdir():
+        if _DRAFTS.fullmatch(path.name):
+            path.unlink()
 
 
 def open_copy(path: Path) -> sqlite3.Connection:
@@ -157,6 +178,48 @@ def get_meta(sql: sqlite3.Connection, name: str) -> Any:
 
 def set_meta(sql: sqlite3.Connection, name: str, value: object) -> None:
     sql.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (name, value))
+
+
+async def _in_thread(sql: sqlite3.Connection, work: Callable[[], Store]) -> Store:
+    """Checking and upgrading a large database takes long, and must not hold up a stop."""
+    running = asyncio.get_running_loop().run_in_executor(None, work)
+    try:
+        return await asyncio.shield(running)
+    finally:
+        while not running.done():
+            sql.interrupt()
+            await asyncio.wait([running], timeout=0.05)
+        running.exception()  # An interruption is no fault to be logged.
+
+
+def _prepare(sql: sqlite3.Connection, settings: Settings) -> Store:
+    if not (version := check_sound(sql)):
+        migrate(sql)
+    check_split(sql, settings)
+    check_key(sql, settings.secret_key)
+    # Only now, so that after a refusal the previous release can still read it.
+    if 0 < version < len(MIGRATIONS):
+        log.info("Upgrading the database. A large one takes a while.")
+        migrate(sql)
+    key = _settle(sql, settings)
+    delete_drafts(settings.data_dir)
+    with sql:
+        sql.execute("BEGIN")
+        discard_uploads(sql, "name IS NULL")
+    # The last run may have been killed with erased text in its log.
+    sql.execute("PRAGMA wal_checkpoint(TRUNCATE)").close()
+    return Store(sql, key, settings, delete_copies=partial(_delete_set_aside, settings.data_dir))
+
+
+def _delete_set_aside(folder: Path) -> None:
+    """A database that `restore` replaced may be damaged, so text cannot be erased within it."""
+    for aside in folder.iterdir():
+        if _SET_ASIDE.fullmatch(aside.name) and aside.is_dir():
+            try:
+                shutil.rmtree(aside)
+                log.info("Deleted %s, which may hold text that has since been erased.", aside)
+            except OSError as error:
+                log.error("Delete %s, which may hold erased text. I cannot: %s", aside, error)
 
 
 def _settle(sql: sqlite3.Connection, settings: Settings) -> str:

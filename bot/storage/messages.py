@@ -83,8 +83,14 @@ class MessageStore:
                 if (latest := self._uncommitted.get(change.id)) and latest[1] is change:
                     del self._uncommitted[change.id]
             self._events.publish(events)
+            if _count_aged(events) >= ROWS_PER_STEP:
+                self._open_batch()  # More may be beyond the cap.
 
-        return self._database.run(work, then=committed, erases=_erases)
+        def erases(events: list[Event]) -> bool:
+            # A deleted message that is not stored here may be in a database that was set aside.
+            return _erases(events) or any(change.id in self._uncommitted for change in changes)
+
+        return self._database.run(work, then=committed, erases=erases)
 
     async def settled(self, guild_id: int) -> None:
         """Wait until the server's changes so far have taken effect, or else raise."""
@@ -200,6 +206,11 @@ class MessageStore:
         aged = stored(sql, self._cipher, ids).values() if ids else ()
         delete_messages(sql, ids)
         return events_of([(row, "") for row in aged], aged_out=True)
+
+
+def _count_aged(events: Sequence[Event]) -> int:
+    changed = (event for event in events if isinstance(event, MessagesChanged))
+    return sum(effect.aged_out for event in changed for effect in event.effects)
 
 
 def _erases(events: Sequence[Event]) -> bool:

@@ -99,7 +99,7 @@ class Purges:
             await self._database.run(
                 lambda sql: (self._step(sql, guild_id), has_purges(sql, guild_id)),
                 then=committed,
-                erases=lambda outcome: outcome[0].deleted_text,
+                erases=lambda _: True,
             )
         del self._tasks[guild_id]
 

@@ -66,8 +66,8 @@ class Channel(ConsoleChat):
         reply = await self.app.run(command, self.request(member), values)
         return render(reply or self.posts[-1], colour=False)
 
-    async def press(self, action, member=1):
-        return await self.app.press(ACTIONS[action], self.request(member), "", "")
+    async def press(self, action, member=1, payload="", text=""):
+        return await self.app.press(ACTIONS[action], self.request(member), payload, text)
 
     async def consult(self, work, author=None):
         key = History(HERE.guild_id, frozenset([HERE.channel_id]), author)

@@ -25,6 +25,9 @@ def schema_version(sql: sqlite3.Connection, steps: Sequence[str] = MIGRATIONS) -
 def migrate(sql: sqlite3.Connection, steps: Sequence[str] = MIGRATIONS) -> None:
     done = schema_version(sql, steps)
     sql.create_function("pad", 1, pad, deterministic=True)
+    # Dropping a table journals all of it, which must not be done in memory.
+    sql.execute("PRAGMA temp_store = FILE")
     for number, step in enumerate(steps[done:], done + 1):
         with sql:  # Rolls back a failed step: `executescript` alone would leave it half done.
             sql.executescript(f"BEGIN IMMEDIATE; {step}; PRAGMA user_version = {number}; COMMIT;")
+    sql.execute("PRAGMA temp_store = MEMORY")
