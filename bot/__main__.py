@@ -11,6 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from bot.allocator import limit_fragmentation
 from bot.console.rendering import render
 from bot.console.terminal import run_console
 from bot.errors import ExitCode, StartupError
@@ -72,6 +73,7 @@ def _run(arguments: argparse.Namespace) -> None:
     elif settings.token:
         from bot.gateway.running import serve  # discord.py takes a while to import.
 
+        limit_fragmentation()
         asyncio.run(serve(settings))
     elif sys.stdin is not None and sys.stdin.isatty():
         print(_NO_TOKEN, end="\n\n")

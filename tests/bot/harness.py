@@ -7,12 +7,20 @@ from bot.app import App
 from bot.chat import Member, Message, Place
 from bot.console.rendering import render
 from bot.console.session import ConsoleChat
+from bot.framework.request import Attachment
 from bot.models.keys import History
 from bot.models.workers import Asker, Workers
 from bot.registry import ACTIONS, COMMANDS
 from bot.storage.folder import open_store
 
 HERE = Place(1, 1, 1)
+
+
+def file_of(text, name="file.txt"):
+    async def read():
+        return text.encode()
+
+    return Attachment(name, len(text.encode()), read)
 
 
 class Channel(ConsoleChat):

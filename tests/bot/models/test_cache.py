@@ -1,9 +1,12 @@
 import asyncio
+import re
 from dataclasses import replace
+from random import Random
 
-from bot.models.workers import MOST_WAITING_PER_MEMBER
+from bot.models.workers import MOST_WAITING_PER_MEMBER, Asker
 from bot.settings import MEGABYTE
-from tests.bot.harness import Channel
+from bot.storage.messages import Change
+from tests.bot.harness import HERE, Channel
 
 
 async def test_models_stay_inside_the_budget_least_recently_used_out_first(settings):
@@ -44,3 +47,71 @@ async def test_a_flood_is_told_to_slow_down_and_others_are_answered(channel):
     assert sum("slow down" in reply for reply in flood) == 50 - MOST_WAITING_PER_MEMBER
     assert "occurs" in bystander
     assert "occurs" in await ask(1)
+
+
+def long_message(number):
+    rng = Random(number)
+    return f"n{number}n " + " ".join("".join(rng.choices("abcdefg", k=6)) for _ in range(140))
+
+
+async def test_a_history_too_large_speaks_from_its_newest_messages_and_says_so(settings):
+    channel = Channel()
+    messages = [channel.send(long_message(number)) for number in range(300)]
+    async with channel.running(replace(settings, memory_mb=2)):
+        await channel.run("markov-admin learn")
+        status = await channel.run("markov status")
+        held = int(re.search(r"newest (\d+) messages only", status)[1])
+        assert 50 < held < 300
+        counts = [await channel.count(f"n{number}n") for number in (299, 300 - held, 299 - held)]
+        assert counts == [1, 1, 0]
+        for message in messages[0], messages[-1]:
+            channel.delete(message)
+        assert [await channel.count(word) for word in ("n0n", "n299n", "\0")] == [0, 0, held - 1]
+
+
+async def test_builds_wait_for_room(settings, monkeypatch):
+    async with Channel().running(replace(settings, memory_mb=4)) as channel:
+        budget, peaks = channel.app.models.budget, []
+        resize = budget.resize
+
+        def watched(model, nbytes):
+            resize(model, nbytes)
+            peaks.append(budget.nbytes)
+
+        monkeypatch.setattr(budget, "resize", watched)
+        plays = ["hamlet", "macbeth", "othello", "king-lear", "pericles", "cymbeline"] * 2
+        asked = [
+            channel.app.runner.ask(
+                Asker(member, member),
+                [channel.app.sources.shared(play).key],
+                lambda snapshot: snapshot.sources[0].count("the"),
+            )
+            for member, play in enumerate(plays, 1)
+        ]
+        assert all(await asyncio.gather(*asked))
+        assert 2 * MEGABYTE < max(peaks) <= 4 * MEGABYTE
+
+
+async def test_a_build_is_charged_to_whoever_caused_it(channel, monkeypatch):
+    charged = []
+    monkeypatch.setattr(channel.app.workers, "charge_build", lambda who, _: charged.append(who))
+    for member in 1, 2:
+        await channel.run("markov freq", member, kgram="th", corpus="hamlet")
+    assert charged == [Asker(1, 1)]
+
+
+async def test_a_large_model_is_sorted_after_its_first_answer(channel, monkeypatch):
+    monkeypatch.setattr("bot.models.cache._SORTED_AHEAD_FROM", 100_000)
+    await channel.run("markov freq", kgram="t", corpus="hamlet")
+    model = channel.app.models.ready(channel.app.sources.shared("hamlet").key)
+    assert await asyncio.wrap_future(model.sorting) is None
+
+
+async def test_stored_text_that_would_not_be_learned_today_is_hidden_but_kept(channel):
+    await channel.run("markov-admin learn")
+    old = Change(next(channel.ids), "!play some jazz", HERE, 1)
+    await channel.app.store.messages.record(HERE.guild_id, [old])
+    channel.send("I like jazz")
+    assert (await channel.count("jazz"), await channel.app.store.messages.count(HERE.id)) == (1, 2)
+    channel.app.store.messages.record(HERE.guild_id, [Change(old.id, "")])
+    assert await channel.count("jazz") == 1

@@ -1,0 +1,88 @@
+import asyncio
+import gc
+import weakref
+
+import pytest
+
+from markov import MessageIndex
+from tests.bot.harness import file_of
+from tests.standin import until
+
+
+@pytest.fixture
+async def chatting(channel):
+    await channel.run("markov-admin learn")
+    for number in range(40):
+        channel.send(f"apple {number}", author=1)
+        channel.send(f"pear {number}", author=2)
+    return channel
+
+
+@pytest.fixture
+def no_collector():
+    gc.disable()
+    yield
+    gc.enable()
+
+
+async def watched(channel):
+    """A weak reference to the part of the channel's index that holds its text."""
+    return await channel.consult(lambda source: weakref.ref(source._added[0]))
+
+
+async def test_the_answer_after_a_forget_needs_no_rebuild(chatting, monkeypatch):
+    assert await chatting.count("pear") == 40
+    monkeypatch.delattr(type(chatting.app.store.messages), "load")
+    await chatting.press("forget", member=2)
+    assert (await chatting.count("pear"), await chatting.count("apple")) == (0, 40)
+
+
+@pytest.mark.parametrize("soon", ["SECONDS_BEFORE_REBUILD", "SECONDS_BEFORE_DROP"])
+async def test_forgotten_text_leaves_memory(chatting, monkeypatch, no_collector, soon):
+    monkeypatch.setattr(f"bot.models.updates.{soon}", 0.01)
+    index = await watched(chatting)
+    await chatting.press("forget", member=2)
+    chatting.send("apple meanwhile")
+    await until(lambda: index() is None)
+    assert await chatting.consult(lambda source: (source.waste, source.count("apple"))) == (0, 41)
+
+
+async def test_a_dropped_model_is_freed_at_once_even_with_a_sort_queued_and_an_error_kept(
+    chatting, monkeypatch, no_collector
+):
+    monkeypatch.setattr("bot.models.cache._SORTED_AHEAD_FROM", 0)
+    async with chatting.app.workers.turn(chatting.request(9).asker):  # Sorts wait for members.
+        await chatting.run("markov freq", kgram="a", corpus="hamlet")
+        index = await watched(chatting)
+        for path, values in ("generate", {}), ("fix", {"text": "app~e"}):
+            await chatting.run(f"markov {path}", **values)
+        await chatting.run("markov freq", kgram="a", next="too long")
+        await chatting.press("reset")
+        await until(lambda: index() is None, seconds=5)
+
+
+async def test_a_model_that_fails_to_follow_a_deletion_is_dropped(chatting, monkeypatch, caplog):
+    secret = chatting.send("secret")
+    assert await chatting.count("secret") == 1
+
+    def fail(*_, **__):
+        raise MemoryError
+
+    with monkeypatch.context() as patch:
+        patch.setattr(MessageIndex, "changed", fail)
+        chatting.delete(secret)
+        await chatting.app.store.messages.settled(1)
+    assert await chatting.count("secret") == 0
+    assert "Unexpected MemoryError while updating a model" in caplog.text
+    caplog.clear()
+
+
+async def test_an_upload_replaced_during_its_build_is_not_answered_from(channel):
+    await channel.run("markov-admin upload", name="own", file=file_of("old words " * 300_000))
+    for model in channel.app.models.of_guild(1):
+        channel.app.models.drop(model)
+    asking = asyncio.create_task(channel.run("markov freq", 2, kgram="old", corpus="own"))
+    await until(lambda: channel.app.models.of_guild(1))
+    await channel.run("markov-admin remove", name="own")
+    assert "300,000" not in await asking
+    assert channel.app.models.budget.nbytes < 100_000
