@@ -43,7 +43,7 @@ _CODE_GIVEN = re.compile(
 )
 _RANDOM_CANDIDATE = re.compile(r"(?<![A-Za-z0-9])[A-Za-z0-9]{8,}+")
 _CASE_RUN = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[0-9]+")
-_LICENCE_KEY = re.compile(r"\b(?=[A-Z-]{0,30}\d)(?:[A-Z0-9]{4,6}-){2,}+[A-Z0-9]{4,6}\b")
+_LICENCE_KEY = re.compile(r"\b(?=[A-Z-]{0,30}\d)(?:[A-Z0-9]{4,6}-){2,8}[A-Z0-9]{4,6}\b")
 _SHORTEST_TOKEN = 20
 
 _NUMBER = re.compile(r"\+?\(?\d++(?:(?:[ .\-–/]|\) ?-?| ?\(| - )\d++)*+")
