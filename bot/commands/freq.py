@@ -1,7 +1,6 @@
 """/markov freq: how often a k-gram occurs, and what follows it."""
 
 import re
-from collections.abc import Mapping
 from functools import partial
 
 from bot.errors import RefusalError
@@ -10,7 +9,7 @@ from bot.framework.request import Request
 from bot.framework.sources import Sources, corpus_option
 from bot.framework.whitespace import visible, with_whitespace
 from bot.learning.cleaning import CUSTOM_EMOJI
-from bot.models.count import NotOneCharacterError, count
+from bot.models.count import Counts, NotOneCharacterError, count
 from bot.reply import Reply, Span, Style, counted, say
 
 _ROWS = 10
@@ -29,29 +28,30 @@ async def _freq(
 ) -> Reply:
     choice = sources.choose(request, corpus)
     kgram, follower = with_whitespace(kgram), next and with_whitespace(next)
+    work = partial(count, kgram=kgram, follower=follower, most=_ROWS)
     try:
-        found = await sources.ask(request, [choice], partial(count, kgram=kgram, follower=follower))
+        found = await sources.ask(request, [choice], work)
     except NotOneCharacterError:
         raise RefusalError(r"`next` must be one character. Type `\s` for a space.") from None
     spans = say('"{}" occurs {} in {}', visible(kgram), counted(found.total, "time"), choice.label)
     if follower is not None:
-        times = found.followers.get(follower, 0)
+        times = found.of_follower
         spans += say('\n"{}" follows it {}', visible(follower), counted(times, "time"))
         spans += say(" ({:.1%})", times / found.total) if found.total else ()
-    if found.followers:
-        spans += (Span("\n"), Span(_chart(found.followers, found.total), Style.BLOCK))
+    if found.followers or any(found.others):
+        spans += (Span("\n"), Span(_chart(found), Style.BLOCK))
     return Reply(spans, f"k={found.k} · ␣ is a space and ⏎ a line break: type \\s and \\n")
 
 
-def _chart(counts: Mapping[str, int], total: int) -> str:
-    ranked = sorted(counts.items(), key=lambda row: (-row[1], row[0]))
-    rows = [(_label(char), count) for char, count in ranked[:_ROWS]]
-    if rest := ranked[_ROWS:]:
-        rows.append((f"+{len(rest)}", sum(count for _, count in rest)))
+def _chart(found: Counts) -> str:
+    rows = [(_label(char), count) for char, count in found.followers.items()]
+    kinds, times = found.others
+    if kinds:
+        rows.append((f"+{kinds}", times))
     most, label_width = max(count for _, count in rows), max(len(label) for label, _ in rows)
     return "\n".join(
         f"{label:<{label_width}} {_bar(count / most):<{_BAR_WIDTH}} "
-        f"{count:>{len(f'{most:,}')},} {count / total:6.1%}"
+        f"{count:>{len(f'{most:,}')},} {count / found.total:6.1%}"
         for label, count in rows
     )
 

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from markov.text import characters
+
 _SYMBOLS = {" ": "␣", "\n": "⏎", "\t": "⇥"}
 _TYPED = {r"\s": " ", r"\n": "\n", r"\t": "\t", "\\\\": "\\"} | {
     symbol: char for char, symbol in _SYMBOLS.items()
@@ -15,11 +17,15 @@ def with_whitespace(typed: str) -> str:
 
 
 def visible(text: str) -> str:
+    """A joiner or selector that is part of a visible character, as in an emoji, is left alone."""
     return "".join(
-        _SYMBOLS.get(char) or (f"U+{ord(char):04X}" if _is_invisible(char) else char)
-        for char in text
+        "".join(map(_symbol, char)) if _is_invisible(char) else char for char in characters(text)
     )
 
 
+def _symbol(code_point: str) -> str:
+    return _SYMBOLS.get(code_point) or f"U+{ord(code_point):04X}"
+
+
 def _is_invisible(char: str) -> bool:
-    return unicodedata.category(char) in ("Cc", "Cf", "Zs", "Zl", "Zp") or char == "\ufe0f"
+    return unicodedata.category(char[0]) in ("Cc", "Cf", "Zs", "Zl", "Zp") or char[0] == "\ufe0f"

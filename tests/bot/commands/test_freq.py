@@ -41,3 +41,23 @@ async def test_no_kgram_spans_two_messages(learning):
         1,
         1,
     ]
+
+
+async def test_whole_characters(learning):
+    await learning.seed("a👍🏽", "a👍🏽 b", "a👍 c", "a🇫🇷🇩🇪 d", "a👩‍👩‍👧 e", "a❤️")
+    reply = said(await learning.ask("freq", kgram="a", next="👍🏽"))
+    assert '"👍🏽" follows it 2 times (33.3%)' in reply
+    labels = [row.split()[0] for row in reply.split("```")[1].strip().split("\n")]
+    assert sorted(labels) == sorted(["👍🏽", "👍", "🇫🇷", "👩‍👩‍👧", "❤️"])
+    assert '"👍" follows it 1 time' in said(await learning.ask("freq", kgram="a", next="👍"))
+    assert [await learning.count(kgram) for kgram in ("👍", "👍🏽", "🇫")] == [1, 2, 0]
+    assert "🇩🇪 █" in said(await learning.ask("freq", kgram="🇫🇷"))
+
+
+async def test_the_chart_does_not_show_or_complete_a_blocked_word(learning):
+    await learning.seed("gru🖕🏽", "grue", "grub", "gru<:big_grue:1>")
+    await learning.admin("block", word="grue, 🖕")
+    chart = said(await learning.ask("freq", kgram="gru")).split("```")[1]
+    assert [row.split()[0] for row in chart.strip().split("\n")] == ["b", "+3"]
+    assert "blocked" in refusal(await learning.ask("freq", kgram="gru", next="e"))
+    assert "blocked" in refusal(await learning.ask("freq", kgram="grue", next="l"))
