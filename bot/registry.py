@@ -1,6 +1,6 @@
 """Every command and button."""
 
-from bot.commands import fix, freq, generate, privacy, status
+from bot.commands import fix, freq, generate, names, privacy, status
 from bot.commands.admin import blocklist, chatter, learn, upload, use
 from bot.commands.help import help_command
 from bot.framework.command import Command
@@ -14,6 +14,7 @@ GROUPS = {
 }
 _LISTED = (
     *generate.COMMANDS,
+    *names.COMMANDS,
     *fix.COMMANDS,
     *freq.COMMANDS,
     *status.COMMANDS,
