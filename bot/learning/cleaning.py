@@ -3,6 +3,7 @@
 import re
 
 from corpora import normalize_text
+from corpora.references import DISCORD_REFERENCE, LINK, MASKED_LINK
 from markov.text import characters
 
 CUSTOM_EMOJI = r"<a?:\w{1,32}:\d{1,20}>"
@@ -15,16 +16,6 @@ _UNPRINTABLE = re.compile(
     r"\U000f0000-\U0010ffff]"
 )
 _HIDDEN = re.compile(r"```.*?(?:```|\Z)|\|\|.+?\|\|", re.S)
-_MASKED_LINK = re.compile(r"\[([^\[\]\n]*)\]\(<?https?://[^\s()]*(?:\([^\s()]*\))?>?\)", re.I)
-_REFERENCE = re.compile(
-    r"<(?:@[!&]?|#)\d+>[:,]?|<t:-?\d+(?::\w)?>|</[^<>:]{1,100}:\d+>|<id:\w+>|@everyone|@here"
-)
-_LINK = re.compile(
-    r"""<?(?:\b[a-z][a-z0-9+]{1,15}://|https?://|\bwww\.)\S*
-    | (?<![\w.+-]) [\w.+-]+ @ [\w-]+ \. [\w.-]+
-    | (?<![\w.-]) (?:[\w-]+\.)+ (?: [a-z]{2,12}/\S* | (?:com|net|org|gg|io)\b )""",
-    re.I | re.X | re.A,
-)
 _LINE_MARKER = re.compile(r"^ *(?:(?:>>>|>|-#|#{1,3}|[-*]) +)+", re.M)
 _EMPHASIS = re.compile(
     rf"""({CUSTOM_EMOJI}|¯\\_\(ツ\)_/¯) | \\([^\w\s]|_)
@@ -37,26 +28,19 @@ _REPEATED_SOUNDS = re.compile(rf"(<a?:\w+:\d+>)\1{{3,}}|{CUSTOM_EMOJI}|(\D{{1,10
 _ANY_MARKER = re.compile(r"[*_`~\\]")
 _ANY_ADDRESS = re.compile(r"\.\w|://")
 _ANY_RUN = re.compile(r"(\S)\1{5}|\S{12}")
-# Nothing tells where a name with spaces ends, so the capitalised words after it go too.
-_EXPORT_NAME = re.compile(
-    r"""(?<!\w) @[^\s@]\S*+ (?: (?<![,:.!?]) [ ] (?!I\b) [A-ZÀ-ÞА-Я]\S*+ ){0,3}
-    | (?<!\S) \#(?!\d+\b)[^\s\#]\S*+
-    | (?<![\w<]) :\w{2,32}: """,
-    re.X,
-)
 
 
 def clean(content: str) -> str:
     """One line of plain words and emoji; "" if nothing is left."""
-    text = normalize_text(_UNPRINTABLE.sub("", _trimmed(content)))
+    text = normalize_text(_UNPRINTABLE.sub("", trimmed(content)))
     text = _HIDDEN.sub(" ", text)
-    text = _MASKED_LINK.sub(r"\1", text)
-    text = _LINE_MARKER.sub("", _REFERENCE.sub(" ", text))
+    text = MASKED_LINK.sub(r"\1", text)
+    text = _LINE_MARKER.sub("", DISCORD_REFERENCE.sub(" ", text))
     # The remaining patterns are slow, and a quick look shows that most messages need none.
     if _ANY_MARKER.search(text):
         text = _EMPHASIS.sub(lambda match: match[1] or match[2] or "", text)
     if _ANY_ADDRESS.search(text):  # After the markers are gone, so that none can hide a link.
-        text = _LINK.sub(" ", text)
+        text = LINK.sub(" ", text)
     words = text.split()
     text = " ".join(words)
     if len(words) - len(set(words)) >= 3:
@@ -64,15 +48,8 @@ def clean(content: str) -> str:
     return _REPEATED_SOUNDS.sub(_shortened, text) if _ANY_RUN.search(text) else text
 
 
-def without_export_names(text: str) -> str:
-    """A cleaned message without what an export spells out: `@name`, `#channel` and `:emoji:`."""
-    text = _trimmed(text)
-    if "@" in text or "#" in text or ":" in text:
-        return " ".join(_EXPORT_NAME.sub(" ", text).split())
-    return text
-
-
-def _trimmed(text: str) -> str:
+def trimmed(text: str) -> str:
+    """No longer than a message may be, so that no pattern runs long on it."""
     if len(text) <= _LONGEST_MESSAGE:
         return text
     end = text.rfind(" ", _LONGEST_MESSAGE // 2, _LONGEST_MESSAGE + 1)

@@ -2,6 +2,8 @@
 
 import re
 from array import array
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from markov.text import words
@@ -16,6 +18,9 @@ _SHARED_WORDS = 0.75
 _SHINGLES = 3
 _DIGIT = re.compile(r"\d")
 _NOT_LETTERS = re.compile(r"\W+")
+_EDGE_BYTES = 16
+_ASCII_LOWER = bytes(range(256)).lower()
+_ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalpha())
 _ASCII_WORDS = bytes(code if chr(code).isalnum() else ord(" ") for code in range(256))
 
 
@@ -67,8 +72,17 @@ class CopyCounter:
         return original.copies > _MOST_COPIES
 
 
+def possible_copies(texts: Sequence[str]) -> list[bool]:
+    """Which texts begin or end with the same letters as several others: a quick first look."""
+    letters = [text.encode().translate(_ASCII_LOWER, _ASCII_NOT_LETTERS) for text in texts]
+    heads = [each[:_EDGE_BYTES] for each in letters]
+    tails = [each[-_EDGE_BYTES:] for each in letters]
+    common = {edge for edge, count in Counter(heads + tails).items() if count > _MOST_COPIES}
+    return [head in common or tail in common for head, tail in zip(heads, tails, strict=True)]
+
+
 def _words_without_digits(text: str) -> list[str]:
-    if text.isascii():  # Much faster, and every stored message comes this way.
+    if text.isascii():  # Much faster than `words`.
         return list(filter(str.isalpha, text.encode().translate(_ASCII_WORDS).decode().split()))
     return [match[0] for match in words(text) if not _DIGIT.search(match[0])]
 

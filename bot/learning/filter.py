@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
+from itertools import islice
 
 from bot.chat import Message
-from bot.learning.cleaning import clean, without_export_names
-from bot.learning.copies import CopyCounter
+from bot.learning.cleaning import clean, trimmed
+from bot.learning.copies import CopyCounter, possible_copies
 from bot.learning.sensitive import holds_secret
 from bot.storage.guilds import GuildSettings
+from corpora.exports.discord_markup import ReferenceRemover
 from markov.checkpoints import checkpoint
 
+_BATCH = 4000
 _NAME = r"[^\W\d_]\w*+(?:-\w++)*+"
 _USUAL_COMMANDS = "ban|help|kick|mute|p|play|poll|purge|queue|remind|remindme|rep|roll|search|warn"
 _COMMAND = re.compile(
@@ -78,11 +81,17 @@ def screen_stored(texts: Iterable[str], *, exported: bool = False) -> Iterator[s
     Copies are counted within one call. With `exported` the messages come from a chat export, and
     also lose its names.
     """
-    copies = CopyCounter()
-    for stored in texts:
-        checkpoint()
-        text = without_export_names(stored) if exported else stored
-        yield "" if _objection(text) or copies.is_excess(text) else text
+    copies, names = CopyCounter(), ReferenceRemover(set(), checkpoint)
+    remaining = (_without_names(text, names) for text in texts) if exported else iter(texts)
+    while batch := list(islice(remaining, _BATCH)):
+        for text, may_be_copy in zip(batch, possible_copies(batch), strict=True):
+            checkpoint()
+            yield "" if _objection(text) or (may_be_copy and copies.is_excess(text)) else text
+
+
+def _without_names(text: str, names: ReferenceRemover) -> str:
+    text = trimmed(text)
+    return names.remove(text) if "@" in text or "#" in text or ":" in text else text
 
 
 def _objection(text: str) -> Verdict | None:

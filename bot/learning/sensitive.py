@@ -64,6 +64,7 @@ def holds_secret(text: str) -> bool:
     if "<" in text:
         text = _EMOJI.sub(" ", text)
     lower = text.lower()
+    # Every stored message comes this way when a model loads, so quick looks go first.
     if _ANY_PASSWORD.search(lower) and _gives_password(lower):
         return True
     if not _ANY_FIGURE.search(text):
