@@ -15,9 +15,9 @@ _ALSO_PROFANE = (
 )
 # It also has entries that are far more often innocent.
 _INNOCENT = (
-    "big black, bs, butt, cumming, domination, escort, fingering, girl on, hard core, hardcore, "
-    "hoe, how to kill, huge fat, jelly donut, make me come, poof, snatch, strap on, suck, sucks, "
-    "taste my, tied up, tongue in a, twinkie, undressing, xx"
+    "bastardized, big black, bs, butt, cumming, domination, escort, fingering, girl on, hard core, "
+    "hardcore, hoe, how to kill, huge fat, jelly donut, make me come, poof, snatch, strap on, "
+    "suck, sucks, taste my, tied up, tongue in a, twinkie, undressing, xx, xxx"
 )
 
 
