@@ -13,7 +13,8 @@ from markov.index.text import TextIndex
 from markov.repair.restore import Gap, Restoration, restore
 from markov.source import Source
 from markov.textbook.model import MarkovModel
-from markov.writing.compose import CannotComposeError, compose
+from markov.writing.compose import compose, compose_reply
+from markov.writing.errors import CannotComposeError, TooLittleTextError
 from markov.writing.names import TooFewNamesError, invent_names
 
 __all__ = [
@@ -27,7 +28,9 @@ __all__ = [
     "Source",
     "TextIndex",
     "TooFewNamesError",
+    "TooLittleTextError",
     "compose",
+    "compose_reply",
     "generate",
     "invent_names",
     "restore",

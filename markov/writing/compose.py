@@ -1,213 +1,175 @@
-"""Text that is pleasant to read: the model's output, redrawn a sentence at a time until it is."""
+"""Text for people to read."""
 
-from collections.abc import Sequence
-from math import log2
+from collections.abc import Iterable, Sequence
 from random import Random
 
 from markov.blocklist import Blocklist
-from markov.source import BOUNDARY, Source, opening, require_source
-from markov.writing.drafts import Draft, Writer
-from markov.writing.quality import (
-    ends_sentence,
-    has_sentences,
-    is_balanced,
-    quotes_a_message,
-    trails_off,
-)
-from markov.writing.topic import distinctive_word, lead_up_to
+from markov.language.trigrams import TrigramModel
+from markov.source import Source, require_source
+from markov.text import is_unspaced
+from markov.writing.drawing import suitable_order
+from markov.writing.errors import CannotComposeError, TooLittleTextError
+from markov.writing.options import Options
+from markov.writing.passages import Composer
+from markov.writing.topic import echoes, leads_up_to, topics
 
 _ENOUGH_TEXT = 150
 _ENOUGH_LINES = 4
-_SHORTEST_PASSAGE = 15
-_RAMBLING_PASSAGE = 140
-_LONGEST_PASSAGE = 220
-# With an exact length, the last passage needs this much room to find the end of a word.
-_LAST_PASSAGE_ROOM = 25
-_ATTEMPTS_AT_STYLE = 25
-_ATTEMPTS_PER_ORDER = 6
-_ATTEMPTS_AT_ORDER_ZERO = 12
-
-
-class CannotComposeError(ValueError):
-    """Everything that the source can say is blocked or a quotation."""
-
-
-def suitable_order(source: Source) -> int:
-    """An order at which the source makes sense without reciting itself."""
-    size = len(source)
-    entropy = sum(count / size * log2(size / count) for count in source.followers("").values())
-    # log2(size) / entropy is the length at which random text would stop repeating itself.
-    return max(1, min(8, round(1.6 * log2(size + 1) / max(entropy, 4))))
+_MOST_PASSAGES = 20
+# With fewer messages, each splice shows which two it came from.
+_FEWEST_MESSAGES = 5
+_ATTEMPTS_PER_PART = 3
 
 
 def compose(
-    source: Source,
+    source: Source | Sequence[Source],
     *,
-    k: int,
+    k: int | None = None,
     length: int | None = None,
+    count: int | None = None,
     start: str = "",
     after: str = "",
     blend: Source | None = None,
+    weights: Sequence[float] | None = None,
     temperature: float = 1.0,
-    words: bool = False,
-    blocklist: Blocklist | None = None,
+    words: bool | None = None,
+    blocklist: Blocklist | Iterable[str] | None = None,
+    word_model: TrigramModel | None = None,
     rng: Random | None = None,
 ) -> str:
-    """Exactly `length` characters, or else a few whole sentences or lines.
+    """One message of a chat source, or a short passage of any other; or `count` of them.
 
-    The result begins with `start`, and carries on from `after` without repeating it.
-    `blend` is a second source with an equal say. A `temperature` below 1 favours likely
-    characters. `words` keeps to words that a source contains. The result holds no blocked
-    word and no whole long message; where order k leaves no other way, a lower one is used.
+    Without `k`, contexts reach back over whole words and the best of several drafts is taken,
+    with the help of `word_model` if the drafts are English. With `k` it is the exact character
+    model, and a chat source gives a few messages. `words` keeps to words that a source contains:
+    by default, only without `k`. A `temperature` below 1 favours likely characters.
+
+    The result has exactly `length` code points, if that is given. It begins with `start`, and
+    carries on from `after` without repeating it. Several sources, or `source` and `blend`, take
+    turns, each writing a share in proportion to its weight.
+
+    The result holds no blocked word, no whole long message and no part of an emoji; where order
+    k leaves no other way, a lower one is used. Raises `CannotComposeError` if nothing can be said.
     """
-    require_source(source)
     if length is not None and length < len(start):
         raise ValueError("length is shorter than start")
+    if count is not None and (count < 1 or length is not None):
+        raise ValueError("count must be 1 or more, and cannot be given with length")
+    require_source(source)
+    sources = [*source] if isinstance(source, Sequence) else [source]
+    sources += [] if blend is None else [blend]
+    for each in sources:
+        require_source(each)
+    is_chat = all(each.boundary for each in sources)
+    as_message = is_chat and (k is None or count is not None)
+    if k is None and words is False and all(map(len, sources)):
+        _require_messages(sources)
+        k = min(map(suitable_order, sources))
+    options = Options(
+        sources=sources,
+        weights=[1] * len(sources) if weights is None else weights,
+        k=k,
+        words=bool(words),
+        temperature=temperature,
+        blocklist=_as_blocklist(blocklist),
+        word_model=word_model,
+    )
+    if k is None:
+        _require_messages(sources)
     rng = rng or Random()
-    sources = [source] if blend is None else [source, blend]
-    composer = _Composer(sources, k, start, after, temperature, words, blocklist, rng)
     if length is not None:
-        while len(composer.text) < length:
-            composer.add_passage(length)
-        return composer.text[:length]
-    composer.add_passage()
-    while len(composer.text) < _ENOUGH_TEXT and not composer.has_lines(_ENOUGH_LINES):
-        composer.add_passage()
-    return composer.text.rstrip()
+        return _exactly(length, Composer(options, rng, start=start, after=after, length=length))
+    parts: list[str] = []
+    separator = "\n" if is_chat else "\n\n"
+    for _ in range(_ATTEMPTS_PER_PART * (count or 1)):
+        composer = Composer(options, rng, start=start, after="" if parts else after)
+        part = _one_message(composer) if as_message else _short_passage(composer)
+        part = part if start else part.lstrip()
+        # A blocked phrase could span two parts.
+        if part not in parts and not options.blocklist.find(separator.join([*parts[-1:], part])):
+            parts.append(part)
+        if len(parts) == (count or 1):
+            break
+    if not parts:
+        raise CannotComposeError("everything it can say is blocked")
+    return separator.join(parts)
 
 
 def compose_reply(
     source: Source,
     said: str,
     *,
-    k: int,
-    blocklist: Blocklist | None = None,
+    k: int | None = None,
+    temperature: float = 1.0,
+    blocklist: Blocklist | Iterable[str] | None = None,
+    word_model: TrigramModel | None = None,
     rng: Random | None = None,
 ) -> str:
-    """One message or sentence, around a distinctive word of `said` if the source knows one."""
-    rng, blocklist = rng or Random(), blocklist or Blocklist()
-    word = distinctive_word(source, said, blocklist=blocklist)
-    start = lead_up_to(source, word, k=k, rng=rng) if word else ""
-    if word and (blocklist.find(start) or quotes_a_message(source, start)):
-        start = word
-    composer = _Composer([source], k, start, "", 1.0, True, blocklist, rng)
-    composer.add_passage(finish_word=bool(word))
+    """One message or sentence that picks up a word of `said`, if it can, and does not echo it.
+
+    The options and errors are those of `compose`.
+    """
+    require_source(source)
+    options = Options(
+        sources=[source],
+        weights=[1],
+        k=k,
+        words=False,
+        temperature=temperature,
+        blocklist=_as_blocklist(blocklist),
+        word_model=word_model,
+    )
+    if k is None:
+        _require_messages([source])
+    rng, is_echo = rng or Random(), echoes(said)
+    for topic in topics(source, said, blocklist=options.blocklist, word_model=word_model):
+        composer = Composer(options, rng)
+        leads = [
+            lead
+            for lead in (leads_up_to(source, topic, rng=rng) if k is None else ())
+            if lead == topic or not (options.blocklist.find(lead) or is_echo(lead))
+        ]
+        try:
+            composer.add_passage(leads=leads or [topic], refuses=is_echo)
+        except CannotComposeError:
+            continue
+        return composer.text.strip()
+    composer = Composer(options, rng)
+    composer.add_passage(refuses=is_echo)
     return composer.text.strip()
 
 
-class _Composer:
-    def __init__(
-        self,
-        sources: Sequence[Source],
-        k: int,
-        start: str,
-        after: str,
-        temperature: float,
-        words: bool,
-        blocklist: Blocklist | None,
-        rng: Random,
-    ) -> None:
-        if k < 0 or temperature <= 0 or not all(map(len, sources)):
-            raise ValueError("k must be at least 0, temperature above 0, and no source empty")
-        self._sources, self._k, self._given = sources, k, len(start)
-        self._blocklist = blocklist or Blocklist()
-        if self._blocklist.find(start):
-            raise CannotComposeError("start holds a blocked word")
-        self._has_sentences = [has_sentences(source) for source in sources]
-        speaker = rng.randrange(len(sources))
-        if not after:
-            in_mid_text = start and not sources[speaker].boundary
-            after = " " if in_mid_text else opening(sources[speaker], rng).replace(BOUNDARY, "\n")
-        self._hidden = len(after)
-        self._draft = Draft(after + start, speaker)
-        self._writer = Writer(
-            sources,
-            rng=rng,
-            temperature=temperature,
-            words=words,
-            blocklist=self._blocklist,
-            hidden=self._hidden,
-        )
-
-    @property
-    def text(self) -> str:
-        return self._draft.text[self._hidden :]
-
-    def has_lines(self, count: int) -> bool:
-        return not any(self._has_sentences) and self.text.count("\n") >= count
-
-    def add_passage(self, length: int | None = None, *, finish_word: bool = False) -> None:
-        """Add a sentence or line: the first flawless draw, or else the least flawed."""
-        written = len(self.text)
-        # The caller's start is part of the first passage.
-        begun = written if written > self._given else 0
-        candidates: list[tuple[int, Draft]] = []
-        refusals = 0
-        while len(candidates) < _ATTEMPTS_AT_STYLE:
-            draft = self._writer.extend(
-                self._draft, k=self._k, until=lambda text: self._is_complete(text, written, length)
-            )
-            if length is None:
-                draft = self._without_half_word(draft)
-            shown = draft.text[self._hidden :]
-            if self._is_forbidden(shown[:length], written):
-                refusals += 1
-                if candidates and refusals >= _ATTEMPTS_AT_STYLE:
-                    break
-                if not candidates and refusals >= _ATTEMPTS_PER_ORDER and self._k:
-                    self._k, refusals = min(self._k - 1, self._k * 4 // 5), 0
-                elif not candidates and refusals >= _ATTEMPTS_AT_ORDER_ZERO:
-                    raise CannotComposeError("everything it can say is blocked or a quotation")
-                continue
-            flaws = self._flaws(shown, begun, length)
-            flaws += 8 * (finish_word and _splits_word(shown, written))
-            candidates.append((flaws, draft))
-            if not flaws:
-                break
-        self._draft = min(candidates, key=lambda candidate: candidate[0])[1]
-
-    def _is_complete(self, text: str, written: int, length: int | None) -> bool:
-        shown = len(text) - self._hidden
-        if length is not None and shown > length - _LAST_PASSAGE_ROOM:
-            return shown > length  # One character more tells whether the last word is whole.
-        return shown - written >= _LONGEST_PASSAGE or self._ends_passage(text)
-
-    def _ends_passage(self, text: str) -> bool:
-        if text[-1] == "\n" and not all(self._has_sentences):
-            return len(self._sources) == 1 or text[-2:-1] not in (":", ",", ";")
-        return any(self._has_sentences) and ends_sentence(text)
-
-    def _without_half_word(self, draft: Draft) -> Draft:
-        cut = draft.text.rfind(" ", len(self._draft.text) + _LONGEST_PASSAGE // 2)
-        if cut < 0 or self._ends_passage(draft.text):
-            return draft
-        return draft._replace(text=draft.text[: cut + 1])
-
-    def _is_forbidden(self, shown: str, written: int) -> bool:
-        if self._blocklist.find(shown, max(0, written - _LONGEST_PASSAGE)):
-            return True
-        line_start = shown.rfind("\n", 0, written) + 1
-        for line in shown[line_start:].split("\n"):
-            given = max(0, self._given - line_start)
-            if any(quotes_a_message(source, line, given) for source in self._sources):
-                return True
-            line_start += len(line) + 1
-        return False
-
-    def _flaws(self, shown: str, begun: int, length: int | None) -> int:
-        if length is not None:
-            return int(len(shown) > length and _splits_word(shown, length))
-        passage = shown[begun:].strip()
-        drawn = len(passage) - (0 if begun else self._given)
-        return (
-            4 * (not self._ends_passage(shown))
-            + 2 * (not is_balanced(passage))
-            + (len(passage) < _SHORTEST_PASSAGE or drawn > _RAMBLING_PASSAGE)
-            + (passage in shown[:begun])
-            + any(trails_off(source, passage) for source in self._sources)
-        )
+def _as_blocklist(blocklist: Blocklist | Iterable[str] | None) -> Blocklist:
+    return blocklist if isinstance(blocklist, Blocklist) else Blocklist(blocklist or ())
 
 
-def _splits_word(text: str, position: int) -> bool:
-    pair = text[max(0, position - 1) : position + 1].replace("'", "a")
-    return len(pair) == 2 and pair.isalnum() and pair.lower() != pair.upper()
+def _require_messages(sources: Sequence[Source]) -> None:
+    if all(source.boundary for source in sources) and (
+        sum(source.count(source.boundary) for source in sources) < _FEWEST_MESSAGES
+    ):
+        raise TooLittleTextError(f"the source has fewer than {_FEWEST_MESSAGES} messages")
+
+
+def _exactly(length: int, composer: Composer) -> str:
+    while len(composer.text) < length:
+        composer.add_passage()
+    return composer.text
+
+
+def _one_message(composer: Composer) -> str:
+    composer.add_passage()
+    return composer.text.rstrip()
+
+
+def _short_passage(composer: Composer) -> str:
+    composer.add_passage()
+    for _ in range(_MOST_PASSAGES):
+        has_lines = composer.writes_lines and composer.text.count("\n") >= _ENOUGH_LINES
+        # A character of an unspaced script says about twice as much as a letter.
+        if has_lines or len(composer.text) + sum(map(is_unspaced, composer.text)) >= _ENOUGH_TEXT:
+            break
+        try:
+            composer.add_passage()
+        except TooLittleTextError:
+            break
+    return composer.text.rstrip()

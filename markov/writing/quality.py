@@ -1,44 +1,57 @@
 """Judging a stretch of generated text as a reader would."""
 
 import re
+from itertools import pairwise
 
+from markov.checkpoints import checkpoint
 from markov.source import Source
+from markov.text import SENTENCE_MARKS
 
 # A shorter message is a common phrase rather than someone's own words.
 _QUOTABLE_LENGTH = 20
 _RARE_ENDING = 0.1
-_BRACKETS = dict(zip("([{“«「『", ")]}”»」』", strict=True))
-_EMOTICON = re.compile(r"(?<!\w)[:;=]-?[()\[\]]")
-_OPENING_QUOTE = re.compile(r"(?<!\S)'\w")
-_CLOSING_QUOTE = re.compile(r"[.,:;!?]'(?!\w)")
-_SENTENCE_MARKS = ".!?…。！？"
-_SENTENCE_END = re.compile(
-    r"""(?:(?<!\b[A-Z])(?<!\b[MD]r)(?<!\bMrs)(?<!\bSt)[.!?…]["'”’»)\]]?\s|[。！？][」』]?)\Z"""
+_CLOSERS = dict(zip("([{“«„「『（", ")]}”»“」』）", strict=True))
+# A straight quotation mark opens before a word. A lone ' closes only after punctuation,
+# since elsewhere it may be an apostrophe.
+_BRACKET = re.compile(
+    r"""(?P<emoticon>(?<!\w)[:;=]-?[()\[\]])
+    | (?P<opening>(?<![^\s(\[])"(?=\S))
+    | (?P<closing>" | (?<=[.,:;!?])'(?!\w))
+    | [][(){}“”«»„「」『』（）]""",
+    re.X,
 )
+_OPENING_APOSTROPHE = re.compile(r"""(?<![^\s"])'\w""")
 
 
 def has_sentences(source: Source) -> bool:
     """False for chat, lists and lyrics, whose unit is the line."""
-    marks = sum(map(source.count, _SENTENCE_MARKS))
-    return not source.boundary and marks * 10 > source.count("\n")
-
-
-def ends_sentence(text: str) -> bool:
-    return _SENTENCE_END.search(text, max(0, len(text) - 3)) is not None
-
-
-def is_balanced(text: str) -> bool:
-    """Whether every bracket and quotation mark is closed, emoticons aside."""
-    text = _EMOTICON.sub("", text)
-    # A lone ' may be an apostrophe, but after punctuation it closes a quotation.
-    if (closing := _CLOSING_QUOTE.search(text)) and not _OPENING_QUOTE.search(
-        text, 0, closing.end()
-    ):
+    if source.boundary:
         return False
-    return text.count('"') % 2 == 0 and all(
-        text.count(left) == text.count(right) and text.find(left) <= text.find(right)
-        for left, right in _BRACKETS.items()
-    )
+    return sum(map(source.count, SENTENCE_MARKS)) * 10 > source.count("\n")
+
+
+def open_brackets(text: str) -> int | None:
+    """How many brackets and quotations are left open; None if one closes that never opened."""
+    expected: list[str] = []
+    for match in _BRACKET.finditer(text):
+        mark = match[0]
+        if match["emoticon"] or (mark == "'" and _OPENING_APOSTROPHE.search(text, 0, match.end())):
+            continue
+        if match["opening"]:
+            expected.append(mark)
+        elif expected and mark == expected[-1]:
+            expected.pop()
+        elif mark in _CLOSERS:
+            expected.append(_CLOSERS[mark])
+        else:
+            return None
+    return len(expected)
+
+
+def repeats_itself(text: str) -> bool:
+    """Whether a pair of words comes twice, as when a draft goes round in a circle."""
+    pairs = list(pairwise(text.split()))
+    return len(set(pairs)) < len(pairs)
 
 
 def trails_off(source: Source, message: str) -> bool:
@@ -59,6 +72,7 @@ def quotes_a_message(source: Source, line: str, given: int = 0) -> bool:
     if source.count(line):
         return True
     for start in range(len(line) - _QUOTABLE_LENGTH + 1):
+        checkpoint()
         if start and line[start - 1].islower() and line[start].islower():
             continue
         for end in range(max(start + _QUOTABLE_LENGTH, given + 1), len(line) + 1):

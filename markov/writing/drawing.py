@@ -1,0 +1,154 @@
+"""Drawing whole characters and whole words from one source."""
+
+from bisect import bisect
+from collections import Counter
+from functools import cached_property
+from itertools import accumulate
+from math import log2
+from random import Random
+
+from markov.checkpoints import checkpoint
+from markov.source import Source, longest_known
+from markov.text import is_character_boundary, is_unspaced
+
+LONGEST_WORD = 60
+_MOST_TABLES = 20_000
+_ATTEMPTS_AT_CHARACTER = 100
+_LONGEST_ROW_OF_FLAGS = 8
+_FLAG_HALVES = frozenset(map(chr, range(0x1F1E6, 0x1F200)))
+# A flag's half, a pictograph and an Indic consonant: what a code point before can fuse with.
+_FUSIBLE = "\U0001f1e6\u2764\u0915"
+
+
+def suitable_order(source: Source) -> int:
+    """An order at which the source makes sense without reciting itself."""
+    size = len(source)
+    entropy = sum(count / size * log2(size / count) for count in source.followers("").values())
+    # log2(size) / entropy is the length at which random text would stop repeating itself.
+    return max(1, min(8, round(1.6 * log2(size + 1) / max(entropy, 4))))
+
+
+def needs_no_space(char: str) -> bool:
+    """Whether a word may follow directly: in an unspaced script, or after its punctuation."""
+    return char >= "\u0e00" and (is_unspaced(char) or char in "、。「」『』（），！？：；")
+
+
+class Sampler:
+    """Draws from a source. In what it takes and gives, a line break stands for the boundary."""
+
+    def __init__(self, source: Source, *, temperature: float, rng: Random) -> None:
+        self._source = source
+        self._boundary = source.boundary
+        self._exponent = 1 / temperature
+        self._random = rng.random
+        self._tables: dict[str, tuple[str, list[float]]] = {}
+        self._whole: dict[str, bool] = {}
+
+    @cached_property
+    def order(self) -> int:
+        return suitable_order(self._source)
+
+    def count(self, context: str) -> int:
+        return self._source.count(self._in_source(context))
+
+    def character(self, text: str, k: int) -> str:
+        """A character as a reader sees it, given the last `k` code points of `text`."""
+        context = self._in_source(text[-k:] if k else "")
+        for _ in range(_ATTEMPTS_AT_CHARACTER):
+            character = self._draw(context)
+            if character == self._boundary:
+                return "\n"
+            character = self._completed(context, character, k)
+            if character.isascii() or (
+                is_character_boundary(text + character, len(text)) and self._is_whole(character)
+            ):
+                break
+        return character
+
+    def word(self, context: str) -> str:
+        """A word with the whitespace after it, or one character of an unspaced script.
+
+        The context, which must occur, grows with the word, so the word is one of the source's.
+        """
+        context, word = self._in_source(context), ""
+        for _ in range(LONGEST_WORD):
+            char = self._draw(context + word)
+            if char == self._boundary:
+                return word + "\n"
+            word += char
+            if char.isspace():
+                return word
+            if needs_no_space(char):
+                break
+        return self._completed(context, word, len(context))
+
+    def _in_source(self, context: str) -> str:
+        if self._boundary and "\n" in context:
+            return self._boundary + context.rpartition("\n")[2]
+        return context
+
+    def _draw(self, context: str) -> str:
+        chars, bounds = self._tables.get(context) or self._table(context)
+        if not bounds:
+            return chars
+        return chars[bisect(bounds, self._random() * bounds[-1], hi=len(chars) - 1)]
+
+    def _table(self, context: str) -> tuple[str, list[float]]:
+        """The followers, and their running weights unless there is only one."""
+        if len(self._tables) > _MOST_TABLES:
+            self._tables.clear()
+        followers = longest_known(self._source, context)
+        chars, bounds = "".join(sorted(followers)), []
+        if len(chars) > 1:
+            most = max(followers.values())
+            bounds = list(accumulate([(followers[c] / most) ** self._exponent for c in chars]))
+        self._tables[context] = chars, bounds
+        return chars, bounds
+
+    def _completed(self, context: str, drawn: str, k: int) -> str:
+        """`drawn`, with the marks, skin tones and other parts that are drawn next."""
+        for _ in range(LONGEST_WORD):
+            char = self._draw((context + drawn)[-max(k, len(drawn)) :])
+            if is_character_boundary(drawn + char, len(drawn)):
+                break
+            drawn += char
+        return drawn
+
+    def _is_whole(self, character: str) -> bool:
+        """Whether the source has this character by itself, and not only as part of a longer one."""
+        if not is_character_boundary("a" + character, 1):
+            return False
+        if character not in self._whole:
+            followers = Counter(self._source.followers(character))
+            # Take away the occurrences that fuse with the code point before. If that is half a
+            # flag, it may itself end a flag, so the sign alternates along a row of flags.
+            level = [character]
+            for depth in range(2 * _LONGEST_ROW_OF_FLAGS - 1):
+                checkpoint()
+                level = [
+                    joiner + text
+                    for text in level
+                    if not depth or text[0] in _FLAG_HALVES
+                    for joiner in self._joiners
+                    if not is_character_boundary(joiner + text, 1)
+                    and self._source.count(joiner + text)
+                ]
+                if not level:
+                    break
+                for text in level:
+                    change = followers.update if depth % 2 else followers.subtract
+                    change(self._source.followers(text))
+            self._whole[character] = any(
+                is_character_boundary(character + char, len(character)) for char in +followers
+            )
+        return self._whole[character]
+
+    @cached_property
+    def _joiners(self) -> list[str]:
+        """The source's code points that can fuse with what comes after them."""
+        return [
+            char
+            for char in self._source.followers("")
+            if not char.isalnum()
+            and not all(is_character_boundary(char + other, 1) for other in _FUSIBLE)
+        ]

@@ -1,0 +1,34 @@
+"""What stays the same for every draft of one request."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf
+
+from markov.blocklist import Blocklist
+from markov.language.trigrams import TrigramModel
+from markov.source import Source
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    sources: Sequence[Source]
+    weights: Sequence[float]
+    k: int | None
+    """Characters of context, or None for contexts of whole words."""
+    words: bool
+    """With `k`, whether to keep to words that a source contains."""
+    temperature: float
+    blocklist: Blocklist
+    word_model: TrigramModel | None
+
+    def __post_init__(self) -> None:
+        if self.k is not None and self.k < 0:
+            raise ValueError(f"k must be 0 or more, not {self.k}")
+        if not self.temperature > 0:
+            raise ValueError(f"the temperature must be above 0, not {self.temperature}")
+        if not self.sources or not all(map(len, self.sources)):
+            raise ValueError("the source is empty")
+        if len(self.weights) != len(self.sources):
+            raise ValueError("there must be one weight for each source")
+        if not all(0 < weight < inf for weight in self.weights):
+            raise ValueError("each weight must be a number above 0")
