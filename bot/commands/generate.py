@@ -5,6 +5,7 @@ import zlib
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+from urllib.parse import quote_plus, unquote_plus
 
 from bot.chat import Chat, Member
 from bot.errors import RefusalError
@@ -14,9 +15,11 @@ from bot.framework.sources import Choice, Sources, corpus_option
 from bot.framework.whitespace import with_whitespace
 from bot.models.write import StartTooLongError, WriteOptions, write
 from bot.reply import Button, Reply, Span
-from markov import CannotComposeError
+from markov import CannotComposeError, TooLittleTextError
 
 _SEEDS = 1_000_000
+# What the longest payload leaves of a button's 100 characters.
+_ROOM_FOR_INDENT = 18
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +33,10 @@ class Recipe(WriteOptions):
 async def _generate(
     request: Request, sources: Sources, *, start: str = "", **options: Any
 ) -> Reply:
+    if "count" in options and "length" in options:
+        raise RefusalError("Give `count` or `length`, not both: each says how much to write.")
+    options.setdefault("k", request.channel.k)
+    options.setdefault("temperature", request.channel.temperature or 1.0)
     return await _write(request, sources, Recipe(start=with_whitespace(start), **options))
 
 
@@ -38,10 +45,16 @@ async def _write(request: Request, sources: Sources, recipe: Recipe) -> Reply:
     seed = random.randrange(_SEEDS) if recipe.seed is None else recipe.seed
     work = partial(write, options=recipe, seed=seed)
     try:
-        written = await sources.ask(request, choices, work, quotes=lambda written: written.text)
+        text = await sources.ask(request, choices, work, quotes=str)
     except StartTooLongError as error:
         raise RefusalError(
             "`length` counts `start` too, so it must be {} or more.", error.length
+        ) from None
+    except TooLittleTextError:
+        raise RefusalError(
+            "I need more text from {} to say anything new. Meanwhile `k:2` makes nonsense of any "
+            "amount, and `blend:shakespeare` mixes in plenty.",
+            choices[0].label,
         ) from None
     except CannotComposeError:
         raise RefusalError(
@@ -49,20 +62,24 @@ async def _write(request: Request, sources: Sources, recipe: Recipe) -> Reply:
             "It needs more text, or try another `corpus`.",
             choices[0].label,
         ) from None
-    facts = [" + ".join(choice.label for choice in choices), f"k={written.k}", f"seed {seed}"]
+    facts = [" + ".join(choice.label for choice in choices), f"seed {seed}"]
+    if recipe.k is not None:
+        facts.insert(1, f"k={recipe.k}")
     if recipe.member:
         facts[0] = f"Bot imitation of {facts[0]}"
     if recipe.temperature != 1:
         facts.append(f"temperature {recipe.temperature:g}")
-    if recipe.words:
+    if recipe.words and recipe.k is not None:
         facts.append("real words")
-    payload = _packed(replace(recipe, k=written.k), choices)
+    if recipe.words is False and recipe.k is None:
+        facts.append("invented words")
+    payload = _packed(recipe, choices)
     buttons = (
         Button("Again", "again", payload),
         Button("Continue", "continue", payload),
         Button("Remove", "remove", str(request.member.id)),
     )
-    return Reply((Span(written.text),), " · ".join(facts), buttons)
+    return Reply((Span(text),), " · ".join(facts), buttons)
 
 
 def _choices(request: Request, sources: Sources, recipe: Recipe) -> list[Choice]:
@@ -74,35 +91,47 @@ def _choices(request: Request, sources: Sources, recipe: Recipe) -> list[Choice]
 
 
 def _packed(recipe: Recipe, choices: list[Choice]) -> str:
-    """A button has room for 100 characters, so names go as checksums and `start` as a length."""
+    """A button has room for 100 characters, so names go as checksums and `start` as a length.
+
+    Discord trims a message, so the whitespace that `start` begins with goes as it is.
+    """
+    visible = recipe.start.lstrip()
+    indent = recipe.start.removesuffix(visible)
+    while len(quote_plus(indent)) > _ROOM_FOR_INDENT:
+        indent = indent[1:]
     fields = (
-        recipe.k,
+        "" if recipe.k is None else recipe.k,
         recipe.length or "",
         _checksum(choices[0].name),
         _checksum(choices[1].name) if recipe.blend else "",
         recipe.member.id if recipe.member else "",
         f"{recipe.temperature:.3g}",
-        int(recipe.words),
-        len(recipe.start),
+        "" if recipe.words is None else int(recipe.words),
+        len(visible),
+        recipe.count or "",
+        quote_plus(indent),
     )
     return ":".join(map(str, fields))
 
 
 async def _unpacked(request: Request, press: Press, sources: Sources, chat: Chat) -> Recipe:
-    k, length, corpus, blend, member_id, temperature, words, start = press.payload.split(":")
+    k, length, corpus, blend, member_id, temperature, words, start, *rest = press.payload.split(":")
+    # Buttons stay under old messages, and the oldest have no more fields than those.
+    count, indent = rest or ("", "")
     names = {_checksum(name): name for name in sources.stored_names(request)}
     if corpus not in names or (blend and blend not in names):
         raise RefusalError("That corpus is gone. `/markov status` lists those on offer.")
     member = await chat.member(request.here, int(member_id)) if member_id else None
     return Recipe(
-        k=int(k),
+        k=int(k) if k else None,
         length=int(length) if length else None,
+        count=int(count) if count else None,
         corpus=names[corpus],
         blend=names.get(blend),
         member=member,
         temperature=float(temperature),
-        words=words == "1",
-        start=press.text[: int(start)],
+        words=words == "1" if words else None,
+        start=unquote_plus(indent) + press.text.lstrip()[: int(start)],
     )
 
 
@@ -135,13 +164,13 @@ COMMANDS = (
             Option(
                 "k",
                 int,
-                "Characters of context: low is nonsense, high is faithful. Default: to suit",
+                "Characters of context: low is nonsense, high is faithful. Default: whole words",
                 bounds=(0, LONGEST_CONTEXT),
             ),
             Option(
                 "length",
                 int,
-                "Exactly this many characters. Default: a few whole sentences or lines",
+                "Exactly this many characters. Default: one message or a short passage",
                 bounds=(1, 2000),
             ),
             corpus_option("corpus", "What to imitate. Default: this channel's source"),
@@ -152,10 +181,15 @@ COMMANDS = (
             Option(
                 "temperature",
                 float,
-                "Below 1 is tamer, above 1 is wilder. Default: 1, the exact model",
+                "Below 1 is tamer, above 1 is wilder. Default: 1",
                 bounds=(0.1, 5.0),
             ),
-            Option("words", bool, "Use only words that the source contains"),
+            Option(
+                "words",
+                bool,
+                "Use only words that the source contains. Default: yes, unless k is given",
+            ),
+            Option("count", int, "How many messages or passages", bounds=(1, 10)),
         ),
         example="k:3 length:300 corpus:shakespeare",
     ),

@@ -16,7 +16,7 @@ from bot.models.errors import BusyError
 from bot.models.write import write_reply
 from bot.reply import Reply, Span, say
 from corpora import CorpusError
-from markov import CannotComposeError
+from markov import CannotComposeError, TooLittleTextError
 
 
 class Replier:
@@ -56,10 +56,22 @@ class Replier:
         """Only a member who addressed the bot is told why there is no answer."""
         try:
             choices = [self._sources.choose(request, None)]
-            work = partial(write_reply, said=clean(said))
+            work = partial(
+                write_reply,
+                said=clean(said),
+                k=request.channel.k,
+                temperature=request.channel.temperature or 1.0,
+                seed=random.getrandbits(32),
+            )
             return Reply((Span(await self._sources.ask(request, choices, work, quotes=str)),))
         except BusyError:
             return None  # Answering a flood in public would add to it.
+        except TooLittleTextError:
+            excuse = say(
+                "I have too little text from {} to say anything new. Keep chatting, or have a "
+                "manager pick a corpus with `/markov-admin use`.",
+                choices[0].label,
+            )
         except (CannotComposeError, CorpusError):
             excuse = say("I cannot write anything from this channel's source just now.")
         except Exception as error:

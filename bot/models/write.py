@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from random import Random
 
+from bot.models.english import english_trigrams
 from bot.models.errors import ModelError
 from bot.models.snapshot import Snapshot
-from markov.writing.compose import compose, compose_reply, suitable_order
+from markov import compose, compose_reply
 
 
 @dataclass(eq=False)
@@ -15,45 +16,51 @@ class StartTooLongError(ModelError):
 
 @dataclass(frozen=True, kw_only=True)
 class WriteOptions:
+    """As `compose` takes them."""
+
     k: int | None = None
     length: int | None = None
+    count: int | None = None
     temperature: float = 1.0
-    words: bool = False
+    words: bool | None = None
     start: str = ""
     after: str = ""
 
 
-@dataclass(frozen=True)
-class Written:
-    text: str
-    k: int
-
-
-def write(snapshot: Snapshot, *, options: WriteOptions, seed: int) -> Written:
-    """From the first source, blended with the second if there is one."""
+def write(snapshot: Snapshot, *, options: WriteOptions, seed: int) -> str:
+    """From all of the snapshot's sources, each with an equal say."""
     snapshot.require_text()
     start = snapshot.encode_unblocked(options.start)
     if options.length is not None and options.length < len(start):
         raise StartTooLongError(len(start))
-    source, *others = snapshot.sources
-    k = min(map(suitable_order, snapshot.sources)) if options.k is None else options.k
     text = compose(
-        source,
-        k=k,
+        snapshot.sources,
+        k=options.k,
         length=options.length,
+        count=options.count,
         start=start,
         after=snapshot.codec.encode(options.after),
-        blend=others[0] if others else None,
         temperature=options.temperature,
         words=options.words,
         blocklist=snapshot.blocklist,
+        word_model=english_trigrams(),
         rng=Random(seed),
     )
-    return Written(snapshot.codec.decode(text), k)
+    return snapshot.codec.decode(text)
 
 
-def write_reply(snapshot: Snapshot, *, said: str) -> str:
+def write_reply(
+    snapshot: Snapshot, *, said: str, k: int | None, temperature: float, seed: int
+) -> str:
     snapshot.require_text()
     (source,) = snapshot.sources
-    heard, k = snapshot.codec.encode(said), suitable_order(source)
-    return snapshot.codec.decode(compose_reply(source, heard, k=k, blocklist=snapshot.blocklist))
+    text = compose_reply(
+        source,
+        snapshot.codec.encode(said),
+        k=k,
+        temperature=temperature,
+        blocklist=snapshot.blocklist,
+        word_model=english_trigrams(),
+        rng=Random(seed),
+    )
+    return snapshot.codec.decode(text)

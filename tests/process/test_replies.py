@@ -48,7 +48,7 @@ async def test_an_answer_to_a_mention_fits_however_long_its_emoji_are(server):
     # No emoji comes twice, so there is one way to write this line, and it is long.
     line = "".join(f"<:{'a' * 32}:{10**18 + n}>" for n in range(100))
     await server.admin("upload", name="faces", file=Upload("f.txt", line.encode())).answered()
-    await server.admin("use", corpus="faces").wait_for("I now speak")
+    await server.admin("use", corpus="faces", k=2).wait_for("I now speak")
     server.say(f"<@{server.discord.bot.id}>")
     assert (await server.until_posted("<:")).endswith(">…")
 

@@ -1,8 +1,15 @@
 import re
+import zlib
+from itertools import product
 
 import pytest
 
+from bot.chat import Member
+from bot.commands.generate import Recipe, _packed
+from bot.framework.sources import Choice
+from bot.gateway.rendering import BUTTON_PREFIX
 from tests.bot.simulated import answer, refusal, said, written
+from tests.markov.writing.chat import MESSAGES
 
 CHAT = [
     f"{who} {does} {what} {when}"
@@ -65,16 +72,82 @@ async def test_imitation_needs_consent(learning):
     await learning.seed("aaa bbb", "bbb aaa", by=learning.member)
     await learning.seed("xxx yyy", "yyy xxx", by=learning.other)
     assert "mimic" in refusal(await learning.ask("generate", member=learning.other))
-    own = await learning.ask("generate", member=learning.member, length=100)
+    own = await learning.ask("generate", member=learning.member, k=2, length=100)
     assert set(written(own)) <= set("ab \n")
 
     await learning.ask("privacy mimic", by=learning.other, allow=True)
-    imitation = await learning.ask("generate", member=learning.other, length=100)
+    imitation = await learning.ask("generate", member=learning.other, k=2, length=100)
     assert set(written(imitation)) <= set("xy \n")
     assert "Bot imitation of other" in said(imitation)
 
     await learning.ask("privacy mimic", by=learning.other, allow=False)
     assert "mimic" in refusal(await learning.member.click(answer(imitation), label="Again"))
+
+
+async def test_a_channel_gives_one_message_of_its_own_words_and_count_gives_more(learning):
+    await learning.seed(*MESSAGES)
+    one = await learning.ask("generate", seed=1)
+    assert set(written(one).split(" ")) <= set(" ".join(MESSAGES).split())
+    assert said(one).endswith("-# this channel · seed 1")
+    three = await learning.ask("generate", count=3, start="I love pizza")
+    for result in three, await learning.member.click(answer(three), label="Again"):
+        assert [line[:13] for line in written(result).split("\n")] == ["I love pizza "] * 3
+    assert "not both" in refusal(await learning.ask("generate", count=3, length=50))
+
+
+async def test_a_member_with_two_messages_is_told_what_would_work(learning):
+    await learning.seed("i went to the shop today", "the dog ate my lunch", by=learning.member)
+    advice = refusal(await learning.ask("generate", member=learning.member))
+    assert "more text" in advice
+    assert "`k:2`" in advice
+    assert written(await learning.ask("generate", member=learning.member, k=2))
+    assert written(await learning.ask("generate", member=learning.member, blend="hamlet"))
+
+
+async def test_a_channels_own_k_and_temperature_are_defaults(server):
+    await server.admin("use", corpus="hamlet", k=2, temperature=3)
+    assert re.search(r"k=2 · seed \d+ · temperature 3$", said(await server.ask("generate")))
+    assert re.search(r"k=0 · seed \d+$", said(await server.ask("generate", k=0, temperature=1)))
+
+
+async def test_a_source_of_blocked_words_ends_with_a_message(server):
+    words = ["".join(letters) for letters in product("bcdfghjk", repeat=3)][:500]
+    await server.upload("\n".join([*words, "a"]))
+    await server.env.bot.app.store.guilds.block(server.guild.id, *words)
+    options = {"k": 20, "length": 2000, "words": True, "temperature": 5}
+    assert "blocked word" in refusal(await server.ask("generate", corpus="own", **options))
+
+
+async def test_again_keeps_the_whitespace_that_discord_trims(server):
+    first = await server.ask("generate", corpus="hamlet", start=r"\sthe", k=0, length=30)
+    again = await server.member.click(answer(first), label="Again")
+    assert written(again).lstrip().startswith("the")
+    assert len(written(again).lstrip()) == 29
+
+
+async def test_buttons_of_the_first_release_still_work(server, monkeypatch):
+    with monkeypatch.context() as patch:
+        payload = f"4:60:{zlib.crc32(b'macbeth'):x}:::1:0:3"
+        patch.setattr("bot.commands.generate._packed", lambda *_: payload)
+        old = answer(await server.ask("generate", start="Out"))
+    again = await server.member.click(old, label="Again")
+    assert (written(again)[:3], len(written(again))) == ("Out", 60)
+    assert "macbeth · k=4" in said(again)
+
+
+def test_the_longest_payload_fits_a_button():
+    recipe = Recipe(
+        k=20,
+        length=2000,
+        count=10,
+        blend="other",
+        member=Member(2**64 - 1, "someone"),
+        temperature=0.123,
+        words=True,
+        start="\n" * 100 + "x" * 400,
+    )
+    choices = [Choice("hamlet", "", None), Choice("macbeth", "", None)]
+    assert len(f"{BUTTON_PREFIX}continue:{_packed(recipe, choices)}") < 100
 
 
 async def test_a_blend_draws_on_both(learning):
@@ -125,7 +198,7 @@ async def test_only_the_requester_or_a_moderator_removes(server):
 
 
 async def test_buttons_pass_the_commands_checks(learning):
-    await learning.seed(*CHAT)
+    await learning.seed(*MESSAGES)
     message = answer(await learning.ask("generate"))
     await learning.deny(learning.other, read_message_history=True)
     assert "Read Message History" in refusal(await learning.other.click(message, label="Again"))
@@ -133,7 +206,7 @@ async def test_buttons_pass_the_commands_checks(learning):
 
 async def test_a_button_for_a_removed_corpus_says_so(server):
     await server.upload("some text")
-    message = answer(await server.ask("generate", corpus="own"))
+    message = answer(await server.ask("generate", corpus="own", k=2))
     await server.admin("remove", name="own")
     assert "gone" in refusal(await server.member.click(message, label="Again"))
 
