@@ -11,6 +11,7 @@ from markov.cli.arguments import UsageError
 from markov.cli.terminal import Output, complain
 
 COMMANDS = {
+    "write": "write a message or a short passage for people to read",
     "generate": "write T characters from the model of order K",
     "fix": "fill in each ~ in TEXT from the model of order K",
     "names": "invent names like those in a list, or like a text's proper names",

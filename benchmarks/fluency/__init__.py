@@ -1,0 +1,1 @@
+"""How well the writer reads and how long it takes, beside markovify."""
