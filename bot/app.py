@@ -5,14 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.chat import Chat, Member, Place
-from bot.commands.admin.learn import Learning
 from bot.commands.replies import Replier
 from bot.framework.command import Action, Command, Option, Services
 from bot.framework.request import Request, Show, show_nowhere
 from bot.framework.sources import DEFAULT_CORPUS, MODERN_ENGLISH, Sources
 from bot.jobs import Jobs
-from bot.learning.listener import Listener
-from bot.learning.reader import Reader
+from bot.learning.supervisor import Supervisor
 from bot.models.cache import ModelCache
 from bot.models.errors import ModelError
 from bot.models.runner import ModelRunner
@@ -29,6 +27,7 @@ log = logging.getLogger(__name__)
 class App:
     def __init__(self, settings: Settings, store: Store, chat: Chat, workers: Workers) -> None:
         self.settings, self.store, self.workers = settings, store, workers
+        self._chat = chat
         self.jobs = Jobs()
         self.catalog = Catalog(settings.corpora_dir)
         self.models = ModelCache(store, self.catalog, workers, settings.memory_mb * MEGABYTE)
@@ -36,9 +35,7 @@ class App:
         self.runner = ModelRunner(store, self.models, workers)
         self.sources = Sources(self.catalog, chat, self.runner)
         self.replier = Replier(self.sources, chat, self.jobs)
-        self.listener = Listener(store)
-        self.reader = Reader(store, chat, self.listener, settings.max_messages)
-        self.learning = Learning(settings, store, chat, self.reader, self.jobs)
+        self.learning = Supervisor(settings, store, chat)
         on_offer = (
             *(settings, self.jobs, self.catalog, self.runner, self.sources, self.learning),
             *(store, store.guilds, store.messages, store.reads, store.uploads),
@@ -56,6 +53,8 @@ class App:
         may_manage: bool = False,
         show: Show = show_nowhere,
     ) -> Request:
+        if place:
+            self.learning.rechecker.favour(place)
         return Request(
             id=request_id,
             member=member,
@@ -65,6 +64,7 @@ class App:
             may_moderate=may_moderate,
             may_manage=may_manage,
             show=show,
+            invite_url=self._chat.invite_url,
         )
 
     async def run(
@@ -93,4 +93,5 @@ class App:
     async def close(self) -> None:
         self._unsubscribe()
         await self.jobs.close()
+        await self.learning.close()
         self.workers.close()

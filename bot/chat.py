@@ -7,6 +7,10 @@ from typing import Protocol
 from bot.reply import Reply
 
 VIEW_CHANNEL = "View Channel"
+INTENT_OFF = (
+    "Discord shows me no message text, because my Message Content intent is off. Whoever runs "
+    "this bot can turn it on in the Developer Portal, under Bot, and restart me."
+)
 NEWEST = 2**63 - 1
 """Greater than every message id. Ids rise with time."""
 
@@ -42,6 +46,8 @@ class Message:
     text: str | None
     """None if Discord withheld it, as it does without the Message Content intent."""
     by_person: bool = True
+    addressed: bool = False
+    """Whether it mentions the bot, or replies to it."""
 
 
 class PlaceGoneError(Exception):
@@ -74,6 +80,9 @@ class Chat(Protocol):
     def missing_permissions(self, place: Place) -> Sequence[str]:
         """What the bot lacks here to read history and report on it."""
 
+    def may_read(self, place: Place) -> bool:
+        """False if the bot is known to lack a permission that reading history needs."""
+
     async def places(self, guild_id: int, channel_id: int) -> dict[int, int]:
         """The channel and its public threads, each with the id of its newest message."""
 
@@ -85,6 +94,12 @@ class Chat(Protocol):
 
     async def member(self, place: Place, member_id: int) -> Member:
         """A member with their current name, or a neutral one if they have left."""
+
+    async def announce(self, place: Place, reply: Reply) -> bool:
+        """Post without a notification; in a forum, as a new post. False if that failed."""
+
+    async def rewrite_answer(self, place: Place, request_id: int, reply: Reply) -> None:
+        """Rewrite the public answer to a command whose interaction has lapsed, if it is there."""
 
     async def post(self, place: Place, reply: Reply, *, reply_to: int | None = None) -> None:
         """Say something that answers no command. A failure is logged, not raised.

@@ -27,6 +27,7 @@ class ExitCode(IntEnum):
     WRONG_KEY = 6
     ALREADY_RUNNING = 7
     DATA_MISMATCH = 8
+    COMMANDS_REFUSED = 9
 
 
 class StartupError(Exception):

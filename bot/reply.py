@@ -7,6 +7,9 @@ from enum import Enum, auto
 class Style(Enum):
     PLAIN = auto()
     CODE = auto()
+    COMMAND = auto()
+    """One of the bot's commands, perhaps with options. Never a member's text."""
+    LINK = auto()
     BLOCK = auto()
     FILLED = auto()
     DOUBTFUL = auto()
@@ -44,7 +47,9 @@ def say(template: str, *values: object) -> tuple[Span, ...]:
     for position, part in enumerate(template.split("`")):
         text = part.format(*(next(remaining) for _ in range(part.count("{"))))
         if text:
-            spans.append(Span(text, Style.CODE if position % 2 else Style.PLAIN))
+            # By the template, so that no value can make itself a command.
+            code = Style.COMMAND if part.startswith("/") else Style.CODE
+            spans.append(Span(text, code if position % 2 else Style.PLAIN))
     return tuple(spans)
 
 

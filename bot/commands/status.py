@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 
-from bot.chat import Chat, Place
+from bot.chat import Chat
 from bot.errors import RefusalError
 from bot.framework.command import Command
 from bot.framework.request import Request
 from bot.framework.sources import Sources, name_as_typed
 from bot.framework.wording import chatter_summary, style_summary
-from bot.jobs import Jobs
+from bot.learning.supervisor import Progress, Supervisor
 from bot.models.errors import ModelError
 from bot.models.measure import measure
 from bot.reply import Reply, Span, counted, say
@@ -20,15 +20,19 @@ _NAMES_IN_A_LIST = 30
 
 
 async def _status(
-    request: Request, sources: Sources, settings: Settings, store: Store, chat: Chat, jobs: Jobs
+    request: Request,
+    sources: Sources,
+    settings: Settings,
+    store: Store,
+    chat: Chat,
+    learning: Supervisor,
 ) -> Reply:
     spans = await _source(request, sources)
     if place := request.place:
         stored = await store.messages.counts(place.guild_id)
+        reads = await learning.progress(place.guild_id)
         states = {
-            channel_id: await _learning_state(
-                channel, Place(place.guild_id, channel_id, channel_id), store, chat, jobs
-            )
+            channel_id: _learning_state(channel, reads.get(channel_id), chat)
             for channel_id, channel in request.guild.channels.items()
         }
         if request.channel.has_history:
@@ -66,18 +70,14 @@ async def _source(request: Request, sources: Sources) -> tuple[Span, ...]:
     return spans
 
 
-async def _learning_state(
-    channel: ChannelSettings, place: Place, store: Store, chat: Chat, jobs: Jobs
-) -> str:
+def _learning_state(channel: ChannelSettings, read: Progress | None, chat: Chat) -> str:
     if not channel.learning:
         return "paused"
     if not chat.reads_content:
         return "held up, as my Message Content intent is off"
-    if read := await store.reads.unfinished(place.guild_id, place.channel_id):
-        doing = (
-            "reading history" if ("learn", place.channel_id) in jobs else "reading was cut short"
-        )
-        return f"on, {doing}, {read.tally.total():,} read so far"
+    if read:
+        doing = "reading history" if read.running else "reading was cut short"
+        return f"on, {doing}, {read.messages_read:,} read so far"
     return "on"
 
 
@@ -93,7 +93,7 @@ def _every_channel(
             held = counted(stored.get(seen.id, 0), "message")
             facts.append(f"learning {states[seen.id]}, {held}, {reach}")
         elif channel.withdrawn:
-            facts.append("reset")
+            facts.append("kept out by a manager")
         if channel.corpus or style_summary(channel):
             source = name_as_typed(channel.corpus) if channel.corpus else "the default"
             facts.append(f"speaks from {source}{style_summary(channel)}")

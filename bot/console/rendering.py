@@ -3,7 +3,7 @@
 from bot.reply import Reply, Style
 from markov.cli.terminal import show_controls
 
-_COLOURS = {Style.FILLED: "1;4", Style.DOUBTFUL: "7", Style.CODE: "36"}
+_COLOURS = {Style.FILLED: "1;4", Style.DOUBTFUL: "7", Style.CODE: "36", Style.COMMAND: "36"}
 _BRACKETS = {Style.FILLED: "[{}]", Style.DOUBTFUL: "({})"}
 _FAINT = "2"
 

@@ -39,6 +39,9 @@ class ConsoleChat:
     def missing_permissions(self, place: Place) -> Sequence[str]:
         return ()
 
+    def may_read(self, place: Place) -> bool:
+        return True
+
     async def places(self, guild_id: int, channel_id: int) -> dict[int, int]:
         return {channel_id: NEWEST}
 
@@ -51,6 +54,13 @@ class ConsoleChat:
 
     async def member(self, place: Place, member_id: int) -> Member:
         return YOU
+
+    async def announce(self, place: Place, reply: Reply) -> bool:
+        self._output(reply)
+        return True
+
+    async def rewrite_answer(self, place: Place, request_id: int, reply: Reply) -> None:
+        """What was printed stays."""
 
     async def post(self, place: Place, reply: Reply, *, reply_to: int | None = None) -> None:
         self._output(reply)
@@ -100,7 +110,7 @@ class Session:
         if line:
             text, addressed = line.replace(MENTION, "").strip(), MENTION in line
             self._chat.messages.append(Message(request.id, YOU.id, text))
-            self.app.listener.said(_HERE, self._chat.messages[-1])
+            self.app.learning.listener.said(_HERE, self._chat.messages[-1])
             await self.app.replier.hear(request, text, addressed=addressed)
         return None
 

@@ -12,7 +12,7 @@ from bot.models.errors import (
     TooLargeError,
     TooSlowError,
 )
-from bot.reply import Reply, notice
+from bot.reply import Reply, Span, Style, notice, say
 from bot.settings import MEGABYTE
 from bot.storage.errors import DamagedUploadError, StorageError, TooManyCorporaError
 from corpora import CorpusError
@@ -40,8 +40,9 @@ def explanation(error: Exception) -> Reply | None:
             return error.reply
         case CorpusError():
             return notice("{}", error)
-        case NotInServerError():
-            return notice("That works only in a server that has added me.")
+        case NotInServerError(invite_url=url):
+            advice = say("That works only in a server that has added me as a member. Invite me: ")
+            return Reply((*advice, Span(url, Style.LINK)), private=True)
         case StorageError(cause=cause):
             return notice(
                 "My storage failed ({}), so that was not done. Try again later, or tell whoever "

@@ -11,8 +11,11 @@ from bot.storage.guilds import ChannelSettings, GuildSettings
 Show = Callable[[Reply], Awaitable[bool]]
 
 
+@dataclass(eq=False)
 class NotInServerError(Exception):
     """The request came from a direct message, or from a server that the bot is not in."""
+
+    invite_url: str
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,12 @@ class Request:
     may_manage: bool
     show: Show
     """Answer before finishing, or rewrite that answer. False if it could not be shown."""
+    invite_url: str
 
     @property
     def here(self) -> Place:
         if self.place is None:
-            raise NotInServerError
+            raise NotInServerError(self.invite_url)
         return self.place
 
     @property

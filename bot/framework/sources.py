@@ -12,7 +12,7 @@ from bot.models.errors import EmptySourceError
 from bot.models.keys import History, Shared, SourceKey, Uploaded
 from bot.models.runner import ModelRunner
 from bot.models.snapshot import Snapshot
-from bot.storage.guilds import HISTORY
+from bot.storage.guilds import HISTORY, SERVER_HISTORY
 from corpora import Catalog, nearest_name, normalize_name
 
 T = TypeVar("T")
@@ -20,8 +20,6 @@ T = TypeVar("T")
 DEFAULT_CORPUS = "shakespeare"
 MODERN_ENGLISH = "state-of-the-union"
 SERVER = "server"
-SERVER_HISTORY = "/server"
-"""How `server` is stored. No corpus can have this name, while an older one may be `server`."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import asyncio
 import inspect
 from collections.abc import Awaitable, Callable, Coroutine
-from contextlib import suppress
 from typing import Any
 
 import discord
@@ -11,33 +10,57 @@ from discord import app_commands
 
 from bot.app import App
 from bot.chat import Member
-from bot.errors import log_unexpected
+from bot.errors import ExitCode, StartupError, log_unexpected
 from bot.framework.command import Command, Option
 from bot.framework.request import Attachment, Request
 from bot.gateway.rendering import BUTTON_PREFIX, text_of
-from bot.gateway.responding import Responder
-from bot.gateway.translating import member_of, place_of, value_of
+from bot.gateway.responding import Responder, describe
+from bot.gateway.translating import member_of, place_of, text_in, value_of
 from bot.registry import ACTIONS, ADMIN, COMMANDS, GROUPS, MESSAGE_COMMAND
 from bot.reply import Reply, notice
 
+_ENTRY_POINT = 4
+_INVALID_FORM = 50_035
+_LASTING_REFUSALS = (400, 403, 404)
 _DISCORD_TYPES: dict[type, type] = {Member: discord.User, Attachment: discord.Attachment}
 
 
 class Commands(app_commands.CommandTree[discord.Client]):
-    def __init__(self, client: discord.Client, app: App) -> None:
+    def __init__(self, client: discord.Client, app: App, command_ids: dict[str, int]) -> None:
+        """`publish` fills in `command_ids`."""
         super().__init__(client)
-        self._app = app
+        self._app, self._ids = app, command_ids
 
     async def publish(self, application: discord.AppInfo) -> None:
         """Discord refuses user installs unless they are turned on, and need not say if they are."""
-        if application.user_integration_config or not application.guild_integration_config:
-            self._declare(user_installs=True)
-            with suppress(app_commands.CommandSyncFailure):
-                await self.sync()
-                return
-            self.clear_commands(guild=None)
-        self._declare(user_installs=False)
-        await self.sync()
+        try:
+            if application.user_integration_config or not application.guild_integration_config:
+                try:
+                    return await self._sync(application.id, user_installs=True)
+                except discord.HTTPException as error:
+                    if error.code != _INVALID_FORM:
+                        raise
+            await self._sync(application.id, user_installs=False)
+        except discord.HTTPException as error:
+            if error.status not in _LASTING_REFUSALS:
+                raise
+            raise StartupError(
+                ExitCode.COMMANDS_REFUSED,
+                f"Discord refused the bot's commands ({describe(error)}): {error.text}\n"
+                "Check the application in the Developer Portal, then start the bot again.",
+            ) from None
+
+    async def _sync(self, application_id: int, *, user_installs: bool) -> None:
+        """As `sync`, but keeping an Activity's Entry Point command, which may not be left out."""
+        self.clear_commands(guild=None)
+        self._declare(user_installs=user_installs)
+        http = self.client.http
+        existing: list[Any] = await http.get_global_commands(application_id)
+        payload = [command.to_dict(self) for command in self.get_commands()]
+        payload += [each for each in existing if each.get("type") == _ENTRY_POINT]
+        synced = await http.bulk_upsert_global_commands(application_id, payload)
+        roots = {each["name"]: int(each["id"]) for each in synced}
+        self._ids |= {command.path: roots[command.path.split()[0]] for command in COMMANDS}
 
     def _declare(self, *, user_installs: bool) -> None:
         anywhere: dict[str, Any] = {
@@ -64,7 +87,7 @@ class Commands(app_commands.CommandTree[discord.Client]):
             groups[command.path.rpartition(" ")[0]].add_command(self._slash_command(command))
 
         async def on_message(interaction: discord.Interaction, message: discord.Message) -> None:
-            await self._run(MESSAGE_COMMAND, interaction, {"text": message.content})
+            await self._run(MESSAGE_COMMAND, interaction, {"text": text_in(message)})
 
         self.add_command(
             app_commands.ContextMenu(name=MESSAGE_COMMAND.path, callback=on_message, **anywhere)
@@ -74,9 +97,9 @@ class Commands(app_commands.CommandTree[discord.Client]):
         custom_id = interaction.custom_id or ""
         name, _, payload = custom_id.removeprefix(BUTTON_PREFIX).partition(":")
         if interaction.message is None or (action := ACTIONS.get(name)) is None:
-            await Responder(interaction).show(notice("That button no longer works."))
+            await Responder(interaction, self._ids).show(notice("That button no longer works."))
             return
-        responder = Responder(interaction, replaces=action.replaces)
+        responder = Responder(interaction, self._ids, replaces=action.replaces)
         request = self._request(interaction, responder)
         work = self._app.press(action, request, payload, text_of(interaction.message))
         await self._respond(request, responder, work)
@@ -85,14 +108,14 @@ class Commands(app_commands.CommandTree[discord.Client]):
         self, interaction: discord.Interaction, error: app_commands.AppCommandError, /
     ) -> None:
         log_unexpected("dispatching a command", error.__cause__ or error)
-        await Responder(interaction).show(
+        await Responder(interaction, self._ids).show(
             notice("I could not read that command. Reload Discord, then try again.")
         )
 
     async def _run(
         self, command: Command, interaction: discord.Interaction, options: dict[str, Any]
     ) -> None:
-        responder = Responder(interaction, private=command.private)
+        responder = Responder(interaction, self._ids, private=command.private)
         values = {name: value_of(value) for name, value in options.items()}
         request = self._request(interaction, responder)
         await self._respond(request, responder, self._app.run(command, request, values))
@@ -133,6 +156,10 @@ class Commands(app_commands.CommandTree[discord.Client]):
         )
         app_commands.describe(**{each.name: each.description for each in command.options})(slash)
         for option in command.options:
+            if option.choices:
+                # Some clients submit a choice's name instead of its value.
+                choices = [app_commands.Choice(name=each, value=each) for each in option.choices]
+                app_commands.choices(**{option.name: choices})(slash)
             if option.complete:
                 slash.autocomplete(option.name)(self._completer(option))
         return slash
@@ -144,7 +171,7 @@ class Commands(app_commands.CommandTree[discord.Client]):
             interaction: discord.Interaction, typed: str
         ) -> list[app_commands.Choice[str]]:
             names = self._app.suggest(
-                option, self._request(interaction, Responder(interaction)), typed
+                option, self._request(interaction, Responder(interaction, self._ids)), typed
             )
             return [app_commands.Choice(name=name, value=name) for name in names]
 

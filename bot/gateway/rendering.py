@@ -2,7 +2,9 @@
 
 import io
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 
 import discord
 
@@ -13,6 +15,7 @@ MOST_CONTENT = 2000
 MOST_DESCRIPTION = 4096
 BUTTON_PREFIX = "markov:"
 _FOOTNOTE = "\n-# "
+_NO_IDS: Mapping[str, int] = MappingProxyType({})
 
 # discord.utils.escape_markdown leaves links, lists, timestamps and more alive.
 _ACTIVE = re.compile(
@@ -48,10 +51,17 @@ class Rendered:
     files: list[discord.File] = field(default_factory=list)
 
 
-def render(reply: Reply, *, may_embed: bool = True, may_attach: bool = True) -> Rendered:
+def render(
+    reply: Reply,
+    command_ids: Mapping[str, int] = _NO_IDS,
+    *,
+    may_embed: bool = True,
+    may_attach: bool = True,
+) -> Rendered:
     """A plain message if it fits, or else an embed, or else a text file, or else cut short."""
-    body = "".join(map(_markdown, reply.spans))
     footnote = _FOOTNOTE + escape(reply.footnote) if reply.footnote else ""
+    room = MOST_DESCRIPTION if may_embed else MOST_CONTENT - len(footnote)
+    body = _body(reply.spans, command_ids, room)
     view = _view(reply.buttons)
     if len(body + footnote) <= MOST_CONTENT:
         return Rendered(body + footnote if (body + footnote).strip() else "…", view)
@@ -69,12 +79,28 @@ def render(reply: Reply, *, may_embed: bool = True, may_attach: bool = True) -> 
     return Rendered("Too long for a message, so here it is as a file." + footnote, view, [], [file])
 
 
-def render_short(reply: Reply) -> str:
+def render_short(reply: Reply, command_ids: Mapping[str, int] = _NO_IDS) -> str:
     """Plain content, cut to fit: outside an interaction, embeds and files need permissions."""
-    body = "".join(map(_markdown, reply.spans))
+    body = _body(reply.spans, command_ids, MOST_CONTENT)
     if len(body) <= MOST_CONTENT:
         return body if body.strip() else "…"
     return _cut(reply.spans, MOST_CONTENT - 1) + "…"
+
+
+def _body(spans: tuple[Span, ...], command_ids: Mapping[str, int], room: int) -> str:
+    """Commands are clickable, unless their ids would make the text too long."""
+    clickable = "".join(_command_mention(span, command_ids) or _markdown(span) for span in spans)
+    return clickable if len(clickable) <= room else "".join(map(_markdown, spans))
+
+
+def _command_mention(span: Span, command_ids: Mapping[str, int]) -> str | None:
+    if span.style is Style.COMMAND:
+        for path, command_id in command_ids.items():
+            if f"{span.text} ".startswith(f"/{path} "):
+                options = span.text[len(path) + 1 :].strip()
+                mention = f"</{path}:{command_id}>"
+                return f"{mention} {_markdown(Span(options, Style.CODE))}" if options else mention
+    return None
 
 
 def _cut(spans: tuple[Span, ...], room: int) -> str:
@@ -95,9 +121,11 @@ def _markdown(span: Span) -> str:
         return "```\n" + text.replace("``", "`\u200b`\u200b") + "\n```"
     if span.style is Style.PLAIN:
         return escape(text)
+    if span.style is Style.LINK and re.fullmatch(r"https://[^\s<>]+", text):
+        return f"<{text}>"
     if span.style is not Style.FILLED and not re.search(f"[`\n]|{CUSTOM_EMOJI}", text):
         return f"`{text}`"
-    if span.style is Style.CODE:
+    if span.style in (Style.CODE, Style.COMMAND, Style.LINK):
         return escape(text)
     # Bold alone would not show on a space.
     underline = "__" if span.style is Style.DOUBTFUL or re.search(r"\s", text) else ""

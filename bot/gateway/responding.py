@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 
 import aiohttp
 import discord
@@ -28,13 +28,20 @@ def describe(error: Exception) -> str:
 
 class Responder:
     def __init__(
-        self, interaction: discord.Interaction, *, private: bool = False, replaces: bool = False
+        self,
+        interaction: discord.Interaction,
+        command_ids: Mapping[str, int],
+        *,
+        private: bool = False,
+        replaces: bool = False,
     ) -> None:
-        self._interaction, self._replaces = interaction, replaces
+        self._interaction, self._command_ids, self._replaces = interaction, command_ids, replaces
         source = interaction.message
         self._private = source.flags.ephemeral if replaces and source else private
         """Whether the message that an edit would rewrite is private."""
         self._turn = asyncio.Lock()
+        self._keeps_public_answer = False
+        self._aside: discord.WebhookMessage | None = None
 
     async def respond(self, work: Awaitable[Reply | None]) -> None:
         task = asyncio.ensure_future(work)
@@ -46,12 +53,16 @@ class Responder:
         finally:
             task.cancel()
         if reply is not None:
+            self._keeps_public_answer = False
             await self.show(reply)
         elif self._replaces and await self._attempt(self._defer):
             await self._attempt(self._interaction.delete_original_response)
 
     async def show(self, reply: Reply) -> bool:
-        return await self._attempt(lambda: self._send(reply))
+        """Answer, or rewrite the answer. A private reply leaves a public one standing beside it."""
+        shown = await self._attempt(lambda: self._send(reply))
+        self._keeps_public_answer |= shown and not reply.private
+        return shown
 
     async def _attempt(self, request: Callable[[], Awaitable[None]]) -> bool:
         async with self._turn:
@@ -77,7 +88,9 @@ class Responder:
 
     def _render(self, reply: Reply) -> Rendered:
         allowed = self._interaction.app_permissions
-        return render(reply, may_embed=allowed.embed_links, may_attach=allowed.attach_files)
+        return render(
+            reply, self._command_ids, may_embed=allowed.embed_links, may_attach=allowed.attach_files
+        )
 
     async def _send(self, reply: Reply) -> None:
         response, message = self._interaction.response, self._render(reply)
@@ -104,12 +117,22 @@ class Responder:
             self._private = reply.private
 
     async def _follow_up_privately(self, reply: Reply) -> None:
-        if not self._replaces:
+        withdraws = not (self._replaces or self._keeps_public_answer)
+        if withdraws:
             # Until the public placeholder is filled, a follow-up would take its place.
             await self._send(Reply(say("That did not work.")))
         message = self._render(reply)
-        await self._interaction.followup.send(
-            message.content or "", embeds=message.embeds, files=message.files, ephemeral=True
-        )
-        if not self._replaces:
+        if self._aside:
+            await self._aside.edit(
+                content=message.content, embeds=message.embeds, attachments=message.files
+            )
+        else:
+            self._aside = await self._interaction.followup.send(
+                message.content or "",
+                embeds=message.embeds,
+                files=message.files,
+                ephemeral=True,
+                wait=True,
+            )
+        if withdraws:
             await self._interaction.delete_original_response()

@@ -21,7 +21,8 @@ def member_of(user: discord.User | discord.Member) -> Member:
     return Member(user.id, user.display_name, frozenset(role.id for role in roles if role))
 
 
-def message_of(message: discord.Message, *, reads_content: bool) -> Message:
+def message_of(message: discord.Message, *, reads_content: bool, known_until: float) -> Message:
+    """`known_until` is the time up to which edits came with their text."""
     author = message.author
     by_person = message.type in _SAID_BY_PEOPLE and not (
         author.bot or author.system or message.webhook_id
@@ -35,7 +36,27 @@ def message_of(message: discord.Message, *, reads_content: bool) -> Message:
         # These show even without the intent, so then they say nothing about the text beside them.
         or (reads_content and (message.stickers or message.message_snapshots))
     )
-    return Message(message.id, author.id, None if withheld else message.content, by_person)
+    # After a later edit the old text is void, though the new cannot be seen. An earlier one is no
+    # news: a pin sends the whole message again.
+    is_void = message.edited_at is not None and message.edited_at.timestamp() >= known_until
+    text = None if withheld and not is_void else message.content
+    return Message(message.id, author.id, text, by_person, _is_addressed(message))
+
+
+def text_in(message: discord.Message) -> str:
+    """A forwarded message has no content of its own."""
+    return message.content or "\n".join(each.content for each in message.message_snapshots)
+
+
+def _is_addressed(message: discord.Message) -> bool:
+    if message.guild is None or (me := message.guild.me) is None:
+        return False
+    replied_to = message.reference and message.reference.resolved
+    if isinstance(replied_to, discord.Message) and replied_to.author.id == me.id:
+        return True
+    # Typing the bot's name often picks the role that Discord made for it.
+    own_role = message.role_mentions and message.guild.self_role
+    return any(each.id == me.id for each in message.mentions) or own_role in message.role_mentions
 
 
 def value_of(value: object) -> object:

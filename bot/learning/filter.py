@@ -40,6 +40,7 @@ class Verdict(StrEnum):
     REPEAT = "repeat"
     COMMAND = "command"
     SECRET = "secret"
+    ADDRESSED = "addressed"
 
 
 class MessageFilter:
@@ -54,6 +55,8 @@ class MessageFilter:
             return Verdict.NOT_A_PERSON, ""
         if not guild.may_store(message.author_id, message.id):
             return Verdict.OPTED_OUT, ""
+        if message.addressed:
+            return Verdict.ADDRESSED, ""
         if message.text is None:
             return Verdict.WITHHELD, ""
         text = clean(message.text)

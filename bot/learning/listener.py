@@ -32,7 +32,7 @@ class Listener:
     def said(self, place: Place, message: Message) -> None:
         guild = self._store.guilds.get(place.guild_id)
         if guild.channel(place.channel_id).learning:
-            self._overtake(place.id, {message.id: message})
+            self._overtake(place.id, {message.id: message}, is_new=True)
             verdict, text = self._filter.judge(message, guild, place.channel_id)
             if verdict is Verdict.LEARNED:
                 self._store.messages.record(
@@ -40,12 +40,9 @@ class Listener:
                 )
 
     def edited(self, guild_id: int, place_id: int, message: Message) -> None:
-        """If the new text is withheld, the old is erased all the same."""
-        if message.by_person and self._holds_history(guild_id):
+        if message.by_person and message.text is not None and self._holds_history(guild_id):
             self._overtake(place_id, {message.id: message})
-            self._store.messages.record(
-                guild_id, [Change(message.id, learnable(message.text or ""))]
-            )
+            self._store.messages.record(guild_id, [Change(message.id, edited_text(message))])
 
     def deleted(self, guild_id: int, place_id: int, message_ids: Iterable[int]) -> None:
         if self._holds_history(guild_id):
@@ -64,7 +61,14 @@ class Listener:
         channels = self._store.guilds.get(guild_id).channels.values()
         return any(channel.has_history for channel in channels)
 
-    def _overtake(self, place_id: int, events: Overtaken) -> None:
+    def _overtake(self, place_id: int, events: Overtaken, *, is_new: bool = False) -> None:
         for watched, overtaken in self._watches:
-            if watched == place_id:
-                overtaken.update(events)
+            for message_id, message in events.items() if watched == place_id else ():
+                # Discord may send a message after its own edit, and either after its deletion.
+                if message_id not in overtaken or (overtaken[message_id] and not is_new):
+                    overtaken[message_id] = message
+
+
+def edited_text(message: Message | None) -> str:
+    """What may stay of a stored message that now stands like this."""
+    return learnable(message.text or "") if message and not message.addressed else ""

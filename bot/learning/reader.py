@@ -2,13 +2,14 @@
 
 import asyncio
 import logging
+import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
-from bot.chat import NEWEST, Chat, Place, PlaceGoneError, UnreadableError
+from bot.chat import INTENT_OFF, NEWEST, Chat, Message, Place, PlaceGoneError, UnreadableError
 from bot.learning.filter import MessageFilter, Verdict
-from bot.learning.listener import Listener
+from bot.learning.listener import Listener, edited_text
 from bot.storage.errors import StorageError
 from bot.storage.messages import Change
 from bot.storage.reads import Page, Read
@@ -18,19 +19,20 @@ log = logging.getLogger(__name__)
 
 # After downtime, this many pages of what was already stored are rechecked at once.
 _RECENT_PAGES = 3
-_CATCH_UPS_AT_ONCE = 3
 # A history that is nearly all bots is not searched to its beginning.
 _READ_PER_KEPT = 3
+_SECONDS_BETWEEN_YIELDS = 0.003
 
 
 class Reader:
     def __init__(self, store: Store, chat: Chat, listener: Listener, cap: int) -> None:
         self._store, self._chat, self._listener, self._cap = store, chat, listener, cap
-        self._catching_up = asyncio.Semaphore(_CATCH_UPS_AT_ONCE)
 
     async def learn(self, read: Read, progress: Callable[[], Awaitable[None]]) -> None:
         """Read the channel, then its threads from the liveliest down, adding to the tally."""
-        guild_id, channel_id = read.report_to.guild_id, read.report_to.channel_id
+        if not self._chat.reads_content:
+            raise UnreadableError(INTENT_OFF)
+        guild_id, channel_id = read.place.guild_id, read.channel_id
         found = await self._chat.places(guild_id, channel_id)
         cursors = await self._store.reads.cursors(guild_id, channel_id, found)
         message_filter = MessageFilter()
@@ -54,24 +56,21 @@ class Reader:
 
     async def catch_up(self, guild_id: int, channel_id: int) -> None:
         """Learn what was said during downtime, and honour recent edits and deletions."""
-        async with self._catching_up:
-            try:
-                async with self._erasing_if_gone(Place(guild_id, channel_id, channel_id)):
-                    await self._chat.check_exists(channel_id)
-                    if (gap_after := await self._store.reads.gap_after(channel_id)) is not None:
-                        await self._fill_gap(guild_id, channel_id, gap_after)
-            except (UnreadableError, StorageError) as error:
-                log.warning("Could not catch up on channel %d: %s", channel_id, error)
+        place = Place(guild_id, channel_id, channel_id)
+        try:
+            async with self._erasing_if_gone(place):
+                await self._chat.check_exists(channel_id)
+                gap_after = await self._store.reads.gap_after(channel_id)
+                if gap_after is not None and self._chat.may_read(place):
+                    await self._fill_gap(guild_id, channel_id, gap_after)
+        except (UnreadableError, StorageError) as error:
+            log.warning("Could not catch up on channel %d: %s", channel_id, error)
 
-    async def recheck_next(self) -> None:
+    async def recheck(self, place: Place, before: int) -> None:
         """Compare one page of stored history with Discord's."""
-        with suppress(UnreadableError, StorageError):  # The place stays due.
-            if due := await self._store.reads.next_recheck():
-                place, before = due
-                async with self._erasing_if_gone(place):
-                    newest = await self._store.reads.newest_stored(place.id, before)
-                    low = newest and await self._sweep(place, newest + 1, MessageFilter(), NEWEST)
-                    await self._store.reads.set_recheck(place.id, low or None)
+        async with self._erasing_if_gone(place):
+            page, _ = await self._fetch(place, before, MessageFilter(), add_after=NEWEST)
+            await self._store.reads.store_rechecked(page)
 
     async def _fill_gap(self, guild_id: int, channel_id: int, gap_after: int) -> None:
         found = await self._chat.places(guild_id, channel_id)
@@ -113,24 +112,33 @@ class Reader:
         most: int | None = None,
     ) -> tuple[Page, Counter[str]]:
         """A page as it stands now. Queue it for storage before awaiting anything else."""
+        changes: dict[int, Change] = {}
+        judged: dict[int, Message | None] = {}
+        tally, low = Counter[str](), 0
         with self._listener.watching(place.id) as overtaken:
             fetched = await self._chat.page(place, before)
-        guild = self._store.guilds.get(place.guild_id)
-        changes, tally = [], Counter[str]()
-        low = 0
-        for listed in fetched:
-            if tally[Verdict.LEARNED] == most:
-                break
-            low = listed.id
-            if message := overtaken.get(listed.id, listed):
-                verdict, text = message_filter.judge(message, guild, place.channel_id)
-                tally[verdict] += 1
-                if verdict is not Verdict.WITHHELD:
-                    is_new = verdict is Verdict.LEARNED and message.id > add_after
-                    where = place if is_new else None
-                    changes.append(Change(message.id, text, where, message.author_id))
+            guild, yielded_at = self._store.guilds.get(place.guild_id), time.monotonic()
+            for listed in fetched:
+                if tally[Verdict.LEARNED] == most:
+                    break
+                # A page of long messages would hold up every other server.
+                if time.monotonic() - yielded_at > _SECONDS_BETWEEN_YIELDS:
+                    await asyncio.sleep(0)
+                    yielded_at = time.monotonic()
+                low = listed.id
+                message = judged[listed.id] = overtaken.get(listed.id, listed)
+                if message:
+                    verdict, text = message_filter.judge(message, guild, place.channel_id)
+                    tally[verdict] += 1
+                    if verdict is not Verdict.WITHHELD:
+                        is_new = verdict is Verdict.LEARNED and message.id > add_after
+                        where = place if is_new else None
+                        changes[message.id] = Change(message.id, text, where, message.author_id)
+        for message_id in overtaken.keys() & changes.keys():
+            if (latest := overtaken[message_id]) is not judged[message_id]:
+                changes[message_id] = changes[message_id]._replace(text=edited_text(latest))
         present = frozenset([*(message.id for message in fetched), *overtaken])
-        return Page(place, low, before, changes, present), tally
+        return Page(place, low, before, list(changes.values()), present), tally
 
     @asynccontextmanager
     async def _erasing_if_gone(self, place: Place) -> AsyncIterator[None]:

@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 HISTORY = "channel"
 """The corpus name that stands for a channel's own history."""
+SERVER_HISTORY = "/server"
+"""How `server` is stored. No corpus can have this name, while an older one may be `server`."""
 
 
 @dataclass(frozen=True)

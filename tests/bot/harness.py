@@ -40,19 +40,19 @@ class Channel(ConsoleChat):
         message = Message(next(self.ids), author, text)
         self.messages.append(message)
         if self.app:
-            self.app.listener.said(HERE, message)
+            self.app.learning.listener.said(HERE, message)
         return message
 
     def edit(self, message, text):
         edited = Message(message.id, message.author_id, text)
         self.messages[self.messages.index(message)] = edited
         if self.app:
-            self.app.listener.edited(HERE.guild_id, HERE.id, edited)
+            self.app.learning.listener.edited(HERE.guild_id, HERE.id, edited)
 
     def delete(self, message):
         self.messages.remove(message)
         if self.app:
-            self.app.listener.deleted(HERE.guild_id, HERE.id, [message.id])
+            self.app.learning.listener.deleted(HERE.guild_id, HERE.id, [message.id])
 
     def request(self, member=1):
         async def show(reply):

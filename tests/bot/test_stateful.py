@@ -99,10 +99,10 @@ class ChannelLife(RuleBasedStateMachine):
         self.runner.run(self._recheck())
 
     async def _recheck(self):
-        reads = self.channel.app.store.reads
-        await reads.mark_gap([HERE.guild_id])
-        while await reads.next_recheck():
-            await self.channel.app.reader.recheck_next()
+        learning = self.channel.app.learning
+        await learning.events_missed([HERE.guild_id])
+        while pages := await learning.rechecker.start_round():
+            await asyncio.gather(*pages)
 
     @rule(author=st.none() | AUTHORS)
     def compare(self, author):

@@ -56,9 +56,9 @@ class Server:
         found = re.search(r"occurs ([\d,]+) time", reply.text)
         return found and int(found[1].replace(",", ""))
 
-    async def until_count(self, word, expected, **options):
+    async def until_count(self, word, expected, *, seconds=PATIENCE_SECONDS, **options):
         """For work that the bot does in the background, and announces nowhere."""
-        deadline = monotonic() + PATIENCE_SECONDS
+        deadline = monotonic() + seconds
         while (count := await self.count(word, **options)) != expected:
             assert monotonic() < deadline, f"{word!r} still occurs {count} times, not {expected}"
             await asyncio.sleep(_SECONDS_BETWEEN_POLLS)

@@ -64,6 +64,23 @@ async def test_commands_are_synced_for_servers_alone_if_more_is_refused(stage):
     assert all(command["integration_types"] == [0] for command in stage.discord.commands)
 
 
+async def test_the_entry_point_command_of_an_activity_is_kept(stage):
+    launch = {"id": "5", "type": 4, "name": "launch", "description": "Play", "handler": 2}
+    stage.discord.commands = [launch]
+    await stage.started()
+    commands = {each["name"]: each for each in stage.discord.commands}
+    assert launch.items() <= commands["launch"].items()
+    assert commands["markov"]["integration_types"] == [0, 1]
+
+
+async def test_any_other_refusal_of_the_commands_ends_with_its_cause(stage):
+    stage.discord.faults.fail("PUT .*/commands", status=400, code=30034, times=9)
+    bot = await stage.bot()
+    bot.launch()
+    assert await bot.exit_code() == 9
+    assert re.search("refused the bot's commands.*30034.*Injected fault", bot.log)
+
+
 async def test_login_and_sync_outlast_rate_limits_and_server_errors(stage):
     server, fail = stage.server(), stage.discord.faults.fail
     faults = [

@@ -37,6 +37,60 @@ async def test_a_read_that_outlasts_its_interaction_reports_in_the_channel(serve
     held.end()
     await server.until_posted("Learned 150 messages")
     assert fault.hits
+    assert "Learned 150" in learn.text and "Reading history" not in learn.text
+
+
+async def test_of_two_learns_at_once_one_is_refused_and_the_other_ends(server):
+    server.seed("apple", 150)
+    first, second = server.admin("learn"), server.admin("learn")
+    assert (await second.wait_for("already reading")).private
+    await first.wait_for("Learned 150")
+    assert len(server.discord.posts(server.channel)) == 1
+
+
+async def test_learn_in_a_thread_is_announced_in_its_channel_or_refused(server):
+    discord = server.discord
+    thread = discord.add_thread(server.channel)
+    server.seed("apple")
+    discord.set_overwrite(server.channel, discord.bot, send_messages=False)
+    refusal = await server.admin("learn", where=thread).wait_for("could not announce")
+    assert refusal.private
+    assert await server.count("apple") is None
+
+    discord.set_overwrite(server.channel, discord.bot, send_messages=True)
+    await server.learn(where=thread)
+    await server.until_posted("I am learning from this channel")
+    assert await server.count("apple") == 1
+
+
+async def test_learn_in_a_forum_post_gives_the_forum_a_post(server):
+    discord = server.discord
+    forum = discord.add_channel(server.guild, type=ChannelType.forum)
+    first = discord.add_thread(forum)
+    await server.learn(where=first)
+    await server.learn(where=first)
+    _, post = [each for each in discord.channels.values() if each.parent is forum]
+    assert "I am learning" in discord.posts(post)[0].content
+
+
+async def test_what_is_said_to_the_bot_is_never_learned(server):
+    discord, channel, member = server.discord, server.channel, server.member
+    role = discord.add_role(server.guild)
+    server.guild.bot_roles[role] = discord.bot
+    discord.set_role(server.guild, role)
+    own = discord.send(discord.bot, channel, "hello")
+
+    def address():
+        server.say(f"<@{discord.bot.id}> apple")
+        discord.send(member, channel, f"<@&{role}> apple", mention_roles=[str(role)])
+        discord.reply(member, channel, "apple", own)
+        discord.reply(member, channel, "pear", discord.send(member, channel, "hello"))
+
+    address()
+    assert "3 said to me" in (await server.learn()).text
+    address()
+    discord.edit(channel, server.say("apple"), f"<@{discord.bot.id}> apple")
+    assert (await server.count("apple"), await server.count("pear")) == (0, 2)
 
 
 async def test_what_changes_while_a_page_is_on_its_way_is_not_learned_as_it_was(server):

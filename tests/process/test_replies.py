@@ -134,3 +134,49 @@ async def test_a_direct_message_is_answered_from_the_bundled_corpora(server):
     direct = server.discord.add_direct_messages(server.member)
     reply = await server.ask("fix", where=direct, text="the worst of t~mes").answered()
     assert "`the worst of times`" in reply.text
+
+
+async def test_an_answer_to_a_mention_is_a_reply_that_pings_no_one(server):
+    mention = server.say(f"<@{server.discord.bot.id}>")
+    await server.until_posted(r"\w")
+    (answer,) = server.discord.posts(server.channel)
+    assert answer.extra["message_reference"]["message_id"] == str(mention)
+    line = f"POST /channels/{server.channel.id}/messages"
+    (body,) = [each.body for each in server.discord.requests if each.line == line]
+    assert body["allowed_mentions"] == {"parse": []}
+
+
+@pytest.mark.parametrize("obstacle", ["deleted", "no history"])
+async def test_a_mention_that_cannot_be_replied_to_is_answered_all_the_same(server, obstacle):
+    discord = server.discord
+    if obstacle == "no history":
+        discord.set_overwrite(server.channel, discord.bot, read_message_history=False)
+    mention = server.say(f"<@{discord.bot.id}>")
+    if obstacle == "deleted":
+        discord.delete(server.channel, mention)
+    await server.until_posted(r"\w")
+
+
+async def test_added_without_the_bot_scope_it_gives_the_invite_link(server, shared):
+    without = shared[0].server(has_bot=False)
+    without.guild.has_commands = True
+    await without.admin("learn").wait_for(r"<https://discord\.com/oauth2/\S+scope=bot\S+>")
+
+
+async def test_a_forwarded_message_is_repaired(server):
+    discord = server.discord
+    snapshot = {"type": 0, "content": "the worst of t~mes", "embeds": [], "attachments": []}
+    snapshot |= {"timestamp": "2024-01-01T00:00:00+00:00", "edited_timestamp": None}
+    origin = {"type": 1, "channel_id": str(server.channel.id), "message_id": "1"}
+    fields = {"message_snapshots": [{"message": snapshot}], "message_reference": origin}
+    forward = discord.send(server.member, server.channel, "", **fields)
+    menu = discord.context_menu(server.member, server.channel, "Fill in the gaps", forward)
+    await menu.wait_for("the worst of times")
+
+
+async def test_commands_are_clickable_in_the_bots_wording_and_not_in_a_members(server):
+    (admin,) = [each for each in server.discord.commands if each["name"] == "markov-admin"]
+    refusal = await server.ask("generate", corpus="channel").answered()
+    assert f"</markov-admin learn:{admin['id']}>" in refusal.text
+    quoted = await server.ask("fix", text="/markov-admin reset the r~in").answered()
+    assert "/markov-admin reset" in quoted.text and admin["id"] not in quoted.text

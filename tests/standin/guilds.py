@@ -31,7 +31,8 @@ class Guilds:
         return guild
 
     def add_bot(self, guild: Guild) -> None:
-        guild.has_bot, guild.bot_joined_id = True, new_id()
+        guild.has_bot = True
+        guild.bot_joined_id = new_id() if guild.bot_joined_id else guild.id
         self._tell(guild, "GUILD_CREATE", payloads.guild(guild, self.bot))
 
     def remove_bot(self, guild: Guild) -> None:
@@ -135,6 +136,12 @@ class Guilds:
         channel.history.replace(message)
         self._tell_message("MESSAGE_UPDATE", channel, message)
         return message
+
+    def pin(self, channel: Channel, message_id: int) -> None:
+        message = channel.history.get(message_id)
+        message.extra = message.extra | {"pinned": True}
+        channel.history.replace(message)
+        self._tell_message("MESSAGE_UPDATE", channel, message)
 
     def delete(self, channel: Channel, *message_ids: int) -> None:
         """Several ids make a bulk delete."""

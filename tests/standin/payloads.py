@@ -35,7 +35,7 @@ def member(guild: Guild, person: User) -> Json:
     return {
         "user": user(person),
         "roles": [str(role) for role in guild.member_roles.get(person, [])],
-        "joined_at": timestamp(guild.bot_joined_id if person.bot else guild.id),
+        "joined_at": timestamp((person.bot and guild.bot_joined_id) or guild.id),
         "flags": 0,
     }
 
@@ -75,7 +75,7 @@ def active_threads(guild: Guild, bot: User) -> list[Json]:
 
 def channel(channel: Channel) -> Json:
     ids = channel.history.ids
-    common = {
+    common: Json = {
         "id": str(channel.id),
         "type": channel.type.value,
         "last_message_id": str(ids[-1]) if ids else None,

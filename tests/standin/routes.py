@@ -12,6 +12,7 @@ from tests.standin.world import Channel, Guild, Json, Message, User, new_id
 if TYPE_CHECKING:
     from tests.standin.server import StandIn
 
+ENTRY_POINT = 4
 _SHOWN_FIELDS = ("embeds", "components", "flags")
 
 
@@ -70,6 +71,9 @@ class Routes:
 
     def _sync_commands(self, request: Request) -> list[Json]:
         limits.check_commands(request.body)
+        kinds = {each.get("type") for each in self._discord.commands}
+        if ENTRY_POINT in kinds - {each.get("type") for each in request.body}:
+            raise ApiError(400, 50240, "You cannot remove this app's Entry Point command")
         common = {"application_id": request.parts["application"], "description": "", "version": "1"}
         self._discord.commands = [common | {"id": str(new_id())} | each for each in request.body]
         return self._discord.commands
@@ -157,6 +161,9 @@ class Routes:
         body = {"content": old.content} | old.extra | request.body
         limits.check_message(body)
         message = self._discord.edit(channel, old.id, body["content"] or "", **shown_fields(body))
+        for interaction in self._discord.interactions.values():
+            if old.id in interaction.messages:
+                interaction.messages[old.id] = message
         return self._payload(channel, message)
 
     def _delete(self, request: Request) -> None:

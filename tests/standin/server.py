@@ -160,7 +160,8 @@ class StandIn(Guilds):
         else:
             event |= {"context": 0, "member": _member(channel, user)}
             event["guild"] = {"id": str(guild.id), "locale": "en-US", "features": []}
-            owners = {"0": str(guild.id)} if guild.has_bot else {"1": str(user.id)}
+            installed = guild.has_bot or guild.has_commands
+            owners = {"0": str(guild.id)} if installed else {"1": str(user.id)}
         event["authorizing_integration_owners"] = owners
         if interaction.pressed:
             event["message"] = payloads.message(channel, interaction.pressed, self.bot)

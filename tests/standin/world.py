@@ -116,7 +116,10 @@ class Guild:
     owner: User
     has_bot: bool = True
     available: bool = True
-    bot_joined_id: int = field(default_factory=new_id)
+    # Added with the `applications.commands` scope alone, as "Add App" does by default.
+    has_commands: bool = False
+    # When the bot last joined, as an id. The first time, that is when the server was made.
+    bot_joined_id: int = 0
     # The roles that Discord made for bots, each with its bot.
     bot_roles: dict[int, User] = field(default_factory=dict, repr=False)
     roles: dict[int, Permissions] = field(default_factory=dict, repr=False)

@@ -1,142 +1,150 @@
 """/markov-admin learn, stop and reset."""
 
-import asyncio
-import time
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 
-from bot.chat import Chat, PlaceGoneError, UnreadableError
+from bot.chat import INTENT_OFF, Channel, Chat, Place
 from bot.errors import RefusalError
 from bot.framework.command import Action, Command, Option
 from bot.framework.confirming import confirmation
-from bot.framework.explaining import NoKeyError, explanation
+from bot.framework.explaining import NoKeyError
 from bot.framework.request import Request
-from bot.jobs import Jobs
-from bot.learning.filter import Verdict
-from bot.learning.reader import Reader
+from bot.learning.reports import READING, Outcome, Reading
+from bot.learning.supervisor import Supervisor
 from bot.reply import Reply, Span, counted, notice, say
 from bot.settings import Settings
-from bot.storage.erasure import reset_channel
-from bot.storage.errors import StorageError
 from bot.storage.reads import Read
 from bot.storage.store import Store
 
-_SECONDS_BETWEEN_UPDATES = 3
-_ANNOUNCEMENT = say(
-    "I am learning from this channel and its public threads: what was said, and what is said "
-    "from now on. I use it only here, and forget what you delete. To keep your messages out, "
-    "use `/markov privacy forget`.\n"
-)
-_SKIPS = {
-    Verdict.NOT_A_PERSON: "from bots, webhooks or Discord",
-    Verdict.OPTED_OUT: "from members who opted out",
-    Verdict.NO_TEXT: "with no text to learn",
-    Verdict.REPEAT: "repeated",
-    Verdict.COMMAND: "meant for other bots",
-    Verdict.SECRET: "that may hold a password or a private number",
-    Verdict.WITHHELD: "that came empty (is the Message Content intent on?)",
-}
-_NO_INTENT = (
-    "Discord shows me no message text, because my Message Content intent is off. Whoever runs "
-    "this bot can turn it on in the Developer Portal, under Bot, and restart me."
-)
+_MOST_NAMED = 30
+_STOPPED = "Left out, as a manager ran `/markov-admin stop` or `/markov-admin reset` there"
+_NOT_AUDIBLE = "Left out, as not all who can see this channel may read them"
 
-_Show = Callable[[Reply], Awaitable[bool]]
+_Groups = Mapping[str, Sequence[str]]
+"""Channels' names under headings in the bot's own wording."""
 
 
-@dataclass(frozen=True)
-class Learning:
-    settings: Settings
-    store: Store
-    chat: Chat
-    reader: Reader
-    jobs: Jobs
-
-
-def is_reading(app: Learning, channel_id: int) -> bool:
-    return ("learn", channel_id) in app.jobs
-
-
-async def note_downtime(app: Learning, guild_ids: Sequence[int]) -> None:
-    for guild_id in guild_ids:
-        for channel_id in app.store.guilds.get(guild_id).channels:
-            # It would finish by closing a gap that now reaches past what it read.
-            app.jobs.cancel(("catch up", channel_id))
-    await app.store.reads.mark_gap(guild_ids)
-
-
-async def resume(app: Learning, guild_id: int) -> None:
-    """After downtime: catch up on each channel, and finish any read that was cut short."""
-    for channel_id, channel in app.store.guilds.get(guild_id).channels.items():
-        app.jobs.start(("catch up", channel_id), app.reader.catch_up(guild_id, channel_id))
-        read = channel.learning and await app.store.reads.unfinished(guild_id, channel_id)
-        if read and not is_reading(app, channel_id):
-            app.jobs.start(("learn", channel_id), _read_and_report(app, read, None))
-
-
-async def _learn(request: Request, app: Learning, *, limit: int | None = None) -> None:
+async def _learn(
+    request: Request,
+    learning: Supervisor,
+    store: Store,
+    chat: Chat,
+    settings: Settings,
+    *,
+    scope: str = "channel",
+    limit: int | None = None,
+) -> None:
     place = request.here
-    if not app.store.holds_text:
+    if not store.holds_text:
         raise NoKeyError
-    if not app.chat.reads_content:
-        raise RefusalError(_NO_INTENT)
-    if missing := app.chat.missing_permissions(place):
-        raise RefusalError("To learn this channel I need: {}.", ", ".join(missing))
+    if not chat.reads_content:
+        raise RefusalError(INTENT_OFF)
     if not request.may_read_history:
         raise RefusalError("You need Read Message History here to have me read it.")
-    if is_reading(app, place.channel_id):
-        raise RefusalError("I am already reading this channel. `/markov status` shows how far.")
-    most = min(limit or app.settings.max_messages, app.settings.max_messages)
-
-    # Nothing is learned unless the channel has been told.
-    if await request.show(Reply((*_ANNOUNCEMENT, Span("Reading history…")))):
-        read = await app.store.reads.begin(place, most, request.id)
-        job = app.jobs.start(("learn", place.channel_id), _read_and_report(app, read, request.show))
-        await asyncio.wait([job])
-        if job.cancelled() and not request.channel.learning:
-            await request.show(Reply(say("I was stopped before I had read all of the history.")))
-
-
-async def _read_and_report(app: Learning, read: Read, show: _Show | None) -> None:
-    shown_at = time.monotonic()
-
-    async def progress() -> None:
-        nonlocal show, shown_at
-        if show and time.monotonic() - shown_at >= _SECONDS_BETWEEN_UPDATES:
-            so_far = say("Reading history… {} so far.", counted(read.tally.total(), "message"))
-            show = show if await show(Reply(_ANNOUNCEMENT + so_far)) else None
-            shown_at = time.monotonic()
-
-    try:
-        await app.reader.learn(read, progress)
-        await app.store.reads.end(read.report_to, keep_learning=True)
-        ending = say("Try `/markov generate`.") if read.tally[Verdict.LEARNED] else ()
-    except PlaceGoneError:
+    most = min(limit or settings.max_messages, settings.max_messages)
+    if scope == "server":
+        await _learn_server(request, learning, store, chat, most)
         return
-    except (UnreadableError, StorageError) as error:
-        # The read stays on record, so a restart takes it up again too.
-        cause = known.spans if (known := explanation(error)) else say("{}", error)
-        ending = (*say("I could not finish. "), *cause, *say(" Then run `/markov-admin learn`."))
-    summary = _summary(read, at_limit=not app.reader.room(read)) + ending
-    if not (show and await show(Reply(_ANNOUNCEMENT + summary))):
-        await app.chat.post(read.report_to, Reply(summary))
+    if missing := chat.missing_permissions(place):
+        raise RefusalError("To learn this channel I need: {}.", ", ".join(missing))
+    read = Read(channel_id=place.channel_id, request_id=request.id, report_to=place, limit=most)
+    await learning.learn([read], request.show)
 
 
-def _summary(read: Read, *, at_limit: bool) -> tuple[Span, ...]:
-    text = f"Learned {counted(read.tally[Verdict.LEARNED], 'message')}. "
-    if skips := [f"{read.tally[kind]:,} {why}" for kind, why in _SKIPS.items() if read.tally[kind]]:
-        text += f"Skipped {', '.join(skips)}. "
-    if at_limit:
-        text += "That is the limit, so I read no further. "
-    return (Span(text),)
-
-
-async def _stop(request: Request, app: Learning) -> Reply:
+async def _learn_server(
+    request: Request, learning: Supervisor, store: Store, chat: Chat, most: int
+) -> None:
     place = request.here
-    if not request.channel.learning:
-        raise RefusalError("I am not learning here. `/markov-admin learn` starts that.")
-    await app.store.reads.end(place, keep_learning=False)
-    app.jobs.cancel(("learn", place.channel_id))
+    counts = await store.messages.counts(place.guild_id)
+    chosen, left_out = _choose_channels(request, chat)
+    if not chosen:
+        nothing = say("There is no channel that I can learn from here.\n")
+        await request.show(Reply(nothing + _summary(left_out).spans, private=True))
+        return
+    reads = [
+        Read(
+            channel_id=channel_id,
+            request_id=request.id,
+            report_to=place,
+            # A channel that was read before carries on from where that read ended.
+            limit=max(0, most - counts.get(channel_id, 0)),
+            server_wide=True,
+        )
+        for channel_id in chosen
+    ]
+    # The summary comes first too, since a long read outlasts the chance to answer in private.
+    plan = _summary({"Learning": list(chosen.values()), **left_out})
+    readings = await learning.learn(reads, request.show, opening=[Reply(READING), plan])
+    outcomes = _outcomes(readings, chosen, await store.messages.counts(place.guild_id))
+    await request.show(_summary({**outcomes, **left_out}))
+
+
+def _choose_channels(request: Request, chat: Chat) -> tuple[dict[int, str], dict[str, list[str]]]:
+    """The names of the channels to learn, by id, and of those left out, by reason."""
+    place = request.here
+    if not (audible := chat.audible(place)):
+        raise RefusalError("I need View Channel here, to tell which channels may be heard in it.")
+
+    def objection(channel: Channel) -> str | None:
+        settings = request.guild.channel(channel.id)
+        if channel.id not in audible:
+            return _NOT_AUDIBLE
+        if settings.withdrawn or (settings.has_history and not settings.learning):
+            return _STOPPED
+        missing = chat.missing_permissions(Place(place.guild_id, channel.id, channel.id))
+        return f"Left out, as I need {' and '.join(missing)} there" if missing else None
+
+    chosen, left_out = {}, defaultdict(list)
+    for channel in chat.channels_seen_by(place.guild_id, request.member):
+        if channel.is_voice:
+            continue
+        if reason := objection(channel):
+            left_out[reason].append(f"#{channel.name}")
+        else:
+            chosen[channel.id] = f"#{channel.name}"
+    return chosen, left_out
+
+
+def _outcomes(
+    readings: Sequence[Reading], names: Mapping[int, str], counts: Mapping[int, int]
+) -> _Groups:
+    groups: dict[str, list[str]] = defaultdict(list, {"Learned": []})
+    for reading in readings:
+        channel_id = reading.read.channel_id
+        name = names[channel_id]
+        match reading.outcome:
+            case Outcome.FINISHED:
+                groups["Learned"].append(f"{name} ({counts.get(channel_id, 0):,})")
+            case Outcome.FAILED:
+                groups["Not finished"].append(f"{name} ({reading.cause})")
+            case Outcome.NOT_ANNOUNCED:
+                groups["Left out, as I could not post my announcement there"].append(name)
+            case Outcome.STOPPED:
+                groups["Stopped meanwhile"].append(name)
+    return groups
+
+
+def _summary(groups: _Groups) -> Reply:
+    spans: tuple[Span, ...] = ()
+    for heading, names in groups.items():
+        if names:
+            more = f", and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+            spans += say(heading + ": {}{}\n", ", ".join(names[:_MOST_NAMED]), more)
+    ending = say(
+        "Voice channels, and those that you or I cannot see, are left out and not listed. Run "
+        "`/markov-admin learn scope:server` again for new channels, or in a private one to add it."
+    )
+    return Reply(spans + ending, private=True)
+
+
+async def _stop(request: Request, learning: Supervisor) -> Reply:
+    was_learning = request.channel.learning
+    await learning.stop(request.here)
+    if not was_learning:
+        return notice(
+            "I am not learning here, and `/markov-admin learn scope:server` will leave this "
+            "channel out."
+        )
     return Reply(
         say(
             "I have stopped learning here. I keep what I have, and still forget what is deleted. "
@@ -145,8 +153,8 @@ async def _stop(request: Request, app: Learning) -> Reply:
     )
 
 
-async def _ask_to_reset(request: Request, app: Learning) -> Reply:
-    stored = await app.store.messages.count(request.here.channel_id)
+async def _ask_to_reset(request: Request, store: Store) -> Reply:
+    stored = await store.messages.count(request.here.channel_id)
     question = say(
         "Erase this channel's settings and the {} that I learned here? This cannot be undone.",
         counted(stored, "message"),
@@ -154,10 +162,8 @@ async def _ask_to_reset(request: Request, app: Learning) -> Reply:
     return confirmation(question, "Erase", "reset")
 
 
-async def _reset(request: Request, app: Learning) -> Reply:
-    place = request.here
-    erased = await reset_channel(app.store.guilds, place.guild_id, place.channel_id)
-    app.jobs.cancel(("learn", place.channel_id))
+async def _reset(request: Request, learning: Supervisor) -> Reply:
+    erased = await learning.reset(request.here)
     return notice(
         "Erased {} and this channel's settings. Learning is off.", counted(erased, "message")
     )
@@ -166,16 +172,23 @@ async def _reset(request: Request, app: Learning) -> Reply:
 COMMANDS = (
     Command(
         "markov-admin learn",
-        "Read this channel's history, then keep listening",
+        "Read the history of this channel or the whole server, then keep listening",
         _learn,
         (
             Option(
+                "scope",
+                str,
+                "This channel, or every channel that may be heard here. Default: channel",
+                choices=("channel", "server"),
+            ),
+            Option(
                 "limit",
                 int,
-                "Learn only this many of the newest messages. Default: as many as may be kept",
+                "Learn only a channel's newest so many messages. Default: as many as may be kept",
                 bounds=(1, 1_000_000_000),
             ),
         ),
+        example="scope:server",
     ),
     Command("markov-admin stop", "Pause learning here, and keep what was learned", _stop),
     Command(

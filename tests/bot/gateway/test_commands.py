@@ -9,7 +9,7 @@ import pytest
 from bot.gateway.channels import PERMISSIONS
 from bot.gateway.responding import Responder
 from bot.registry import COMMANDS
-from tests.bot.simulated import answer, refusal, said
+from tests.bot.simulated import answer, refusal, said, simulation
 
 
 def walk(node):
@@ -43,9 +43,24 @@ async def test_the_declared_commands_are_within_discords_limits(server):
     assert not PERMISSIONS.mention_everyone and not PERMISSIONS.administrator
 
 
-async def test_help_names_every_command_in_one_plain_message(server):
-    content = answer(await server.ask("help")).content
-    assert all(f"`/{command.path}" in content for command in COMMANDS[1:])
+async def test_help_links_the_commands_that_the_member_may_use(server):
+    to_manager = said(await server.ask("help", by=server.manager))
+    to_member = said(await server.ask("help"))
+    for command in COMMANDS[1:]:
+        assert f"</{command.path}:" in to_manager
+        assert (f"</{command.path}:" in to_member) != command.path.startswith("markov-admin")
+
+
+async def test_help_links_the_privacy_policy(tmp_path):
+    async with simulation(tmp_path, privacy_url="https://example.com/our_policy") as server:
+        assert "<https://example.com/our_policy>" in said(await server.ask("help"))
+
+
+async def test_choices_are_declared(server):
+    tree = server.env.bot.tree
+    nodes = walk(tree.get_command("markov-admin").get_command("learn").to_dict(tree))
+    (scope,) = [node for node in nodes if node["name"] == "scope"]
+    assert scope["choices"] == [{"name": each, "value": each} for each in ("channel", "server")]
 
 
 @pytest.fixture

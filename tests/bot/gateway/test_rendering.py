@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.gateway.rendering import MOST_CONTENT, escape, render
+from bot.gateway.rendering import MOST_CONTENT, escape, render, render_short
 from bot.reply import Button, Reply, Span, Style, say
 
 
@@ -59,3 +59,26 @@ async def test_a_cut_leaves_no_style_open_and_no_escape_halved(style, lead):
     content = render(reply, may_attach=False).content
     assert len(content) <= MOST_CONTENT
     assert re.fullmatch(rf"{lead}(\\\*)+\n-# Cut short: I need Attach Files here", content)
+
+
+IDS = {"markov fix": 1, "markov privacy show": 1}
+
+
+@pytest.mark.parametrize(
+    ("spans", "content"),
+    [
+        (say("Try `/markov privacy show`."), "Try </markov privacy show:1>."),
+        (say("`/markov fix text:{}`", "<@2>"), "</markov fix:1> `text:<@2>`"),
+        (say("`/markov fixes` `/other`"), "`/markov fixes` `/other`"),
+        (say("`{}` {}", "/markov fix", "</markov fix:1>"), r"`/markov fix` \</markov fix:1>"),
+    ],
+)
+def test_only_the_bots_own_wording_makes_a_command_clickable(spans, content):
+    assert render(Reply(spans), IDS).content == render_short(Reply(spans), IDS) == content
+
+
+async def test_commands_are_left_plain_rather_than_cut():
+    reply = Reply(say("`/markov fix` " * 140))
+    plain = "`/markov fix` " * 140
+    assert render_short(reply, IDS) == render(reply, IDS, may_embed=False).content == plain
+    assert render(reply, IDS).embeds[0].description == "</markov fix:1> " * 140

@@ -1,13 +1,13 @@
 """Erasures that overtake a history read, a build or an answer."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 
-from bot.commands.admin import learn
 from bot.framework.request import Attachment
 from bot.storage.errors import StorageError
-from tests.bot.harness import Channel
+from tests.bot.harness import HERE, Channel
 
 
 async def test_events_that_overtake_a_page_win(settings):
@@ -55,7 +55,7 @@ async def test_a_read_cut_short_resumes_where_it_was_and_reports_in_the_channel(
     command.cancel()
     async with channel.running(settings):
         channel.posts.clear()
-        await learn.resume(channel.app.learning, 1)
+        await channel.app.learning.server_available(1)
         while not channel.posts:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         assert channel.posts[0].spans[0].text == "Learned 350 messages. "
@@ -111,3 +111,44 @@ async def test_a_full_disk_is_named_and_leaves_a_corpus_whole(channel):
     await channel.app.store.database.run(lambda s: s.execute("PRAGMA max_page_count = 1").close())
     assert "full" in await channel.run("markov-admin upload", name="own", file=file("word " * 9999))
     assert "occurs 1 time" in await channel.run("markov freq", kgram="first", corpus="own")
+
+
+async def test_a_message_that_arrives_after_its_deletion_or_edit_does_not_enter_a_page(channel):
+    deleted, edited = channel.send("deleted"), channel.send("unedited")
+
+    async def overtake():
+        channel.delete(deleted)
+        channel.edit(edited, "rewritten")
+        for late in (deleted, edited):
+            channel.app.learning.listener.said(HERE, late)
+
+    channel.during_fetch = overtake
+    await channel.run("markov-admin learn")
+    assert [await channel.count(each) for each in ("deleted", "unedited", "rewritten")] == [0, 0, 1]
+
+
+async def test_a_deletion_wins_over_a_page_that_is_half_judged(channel, monkeypatch):
+    monkeypatch.setattr("bot.learning.reader._SECONDS_BETWEEN_YIELDS", -1)
+    *_, newest = [channel.send(f"line {number};") for number in range(50)]
+
+    async def delete_soon():
+        for _ in range(10):
+            await asyncio.sleep(0)
+        channel.delete(newest)
+
+    async def overtake():
+        channel.app.jobs.start("delete", delete_soon())
+
+    channel.during_fetch = overtake
+    await channel.run("markov-admin learn")
+    assert (await channel.count("line"), await channel.count("line 49")) == (49, 0)
+
+
+async def test_an_edit_missed_after_stop_erases_the_old_text_and_stores_none(channel):
+    message, _ = channel.send("unedited"), channel.send("kept")
+    await channel.run("markov-admin learn")
+    await channel.run("markov-admin stop")
+    channel.messages[0] = replace(message, text="rewritten")
+    await channel.app.learning.events_missed([HERE.guild_id])
+    await asyncio.gather(*await channel.app.learning.rechecker.start_round())
+    assert [await channel.count(each) for each in ("unedited", "rewritten", "kept")] == [0, 0, 1]
