@@ -53,6 +53,7 @@ def _parser() -> argparse.ArgumentParser:
     load.add_argument("file", type=Path)
     load.add_argument("--server", type=int, required=True, metavar="ID")
     load.add_argument("--name", help="the corpus's name; default: the file's")
+    load.add_argument("--raw", action="store_true", help="keep plain text exactly as it is")
     reshard = commands.add_parser("adopt", help="carry data over to a new split into shards")
     reshard.add_argument("folders", type=Path, nargs="+", metavar="OLD_FOLDER")
     return parser
@@ -90,7 +91,9 @@ def _operate(settings: Settings, arguments: argparse.Namespace) -> str:
     if arguments.command == "adopt":
         return adopt(settings, arguments.folders)
     name = arguments.name or arguments.file.stem
-    return asyncio.run(import_corpus(settings, arguments.file, arguments.server, name))
+    return asyncio.run(
+        import_corpus(settings, arguments.file, arguments.server, name, raw=arguments.raw)
+    )
 
 
 def _interrupt_on_signals() -> None:

@@ -7,6 +7,7 @@ from operator import not_
 from typing import TypeVar
 
 from bot.learning.filter import screen_stored
+from bot.learning.importing import read_shared
 from bot.models.budget import Model
 from bot.models.keys import History, Shared, Uploaded
 from bot.models.sizes import TextSize
@@ -60,9 +61,12 @@ class Loader:
         return await self._run(self._message_index if is_chat else self._text_index)
 
     async def shared(self, catalog: Catalog, key: Shared) -> TextIndex | MessageIndex:
-        await self._run(lambda: self._add(catalog.read(key.name)))
-        await self._reserve(self._peak_bytes(self._size))
-        return await self._run(self._text_index)
+        chunks, is_chat = read_shared(catalog, key.name), False
+        while step := await self._run(lambda: next(chunks, None)):
+            is_chat, chunk = step
+            await self._run(partial(self._add_export if is_chat else self._add, chunk))
+            await self._reserve(self._peak_bytes(self._size))
+        return await self._run(self._message_index if is_chat else self._text_index)
 
     async def _run(self, work: Callable[[], T]) -> T:
         result = await self._workers.build(work, wanted=lambda: not self._model.dropped)

@@ -18,7 +18,3 @@ class TextSize:
     def peak_bytes(self) -> int:
         """The most that building and sorting take."""
         return 20_000 + self.length * (self.width + 8)
-
-
-def largest_text(budget: int) -> int:
-    return budget // 9

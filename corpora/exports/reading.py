@@ -36,7 +36,7 @@ def read_document(
 
     left_out: set[str] = set()
     pieces = prepare(file.lines(), left_out)
-    return Text("plain text", _with_words(pieces, name), left_out)
+    return Text("plain text", _with_words(pieces, file), left_out)
 
 
 def read_file(stream: BinaryIO, name: str) -> str | Iterator[ExportedMessage]:
@@ -74,7 +74,7 @@ def _recognised(file: TextFile, *, raw: bool, most_unpacked: int) -> Document | 
     if isinstance(document, Chat):
         return document._replace(messages=_with_text(document.messages, file))
     if isinstance(document, Text):
-        return document._replace(pieces=_with_words(document.pieces, file.name))
+        return document._replace(pieces=_with_words(document.pieces, file))
     return None
 
 
@@ -90,10 +90,11 @@ def _with_text(messages: Iterator[ExportedMessage], file: TextFile) -> Iterator[
         raise CorpusError(f"{file.name} has no messages with text written by people.")
 
 
-def _with_words(pieces: Iterator[str], name: str) -> Iterator[str]:
+def _with_words(pieces: Iterator[str], file: TextFile) -> Iterator[str]:
     found = False
     for piece in pieces:
+        file.checkpoint()  # Lines that were held back come all at once.
         found = found or bool(piece.strip())
         yield piece
     if not found:
-        raise CorpusError(f"{name} has no text besides links, ids, times or a licence.")
+        raise CorpusError(f"{file.name} has no text besides links, ids, times or a licence.")

@@ -84,6 +84,6 @@ def _cues(file: TextFile) -> Iterator[str]:
         elif after_blank and line.strip().isdigit():
             timing = ""  # The cue was empty, and this is the next one's number.
         elif timing and not is_blank and len(words) < _LONGEST_CUE:
-            words += _WORD_TIME.sub("", line)[:_LONGEST_CUE].rstrip() + "\n"
+            words += " ".join(_WORD_TIME.sub("", line).split())[:_LONGEST_CUE] + "\n"
         after_blank = is_blank
     yield timing + words if words else ""

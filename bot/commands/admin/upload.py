@@ -1,24 +1,30 @@
 """/markov-admin upload and remove: a server's own corpora."""
 
 import io
+import random
 from collections.abc import Collection
+from functools import partial
 
 from bot.errors import RefusalError
 from bot.framework.command import Command, Option
 from bot.framework.explaining import NoKeyError
 from bot.framework.request import Attachment, Request
-from bot.framework.sources import SERVER
-from bot.learning.importing import import_file
+from bot.framework.sources import SERVER, Choice, Sources
+from bot.learning.importing import import_file, memory_to_import
+from bot.models.admission import Admission
+from bot.models.errors import ModelError
+from bot.models.keys import Uploaded
 from bot.models.runner import ModelRunner
-from bot.models.sizes import largest_text
-from bot.reply import Reply, notice
+from bot.models.write import WriteOptions, write
+from bot.reply import Reply, notice, say
 from bot.settings import MEGABYTE, Settings
 from bot.storage.guilds import HISTORY
 from bot.storage.store import Store
 from corpora import Catalog, normalize_name
+from markov import CannotComposeError
 
 LONGEST_NAME = 40
-_BYTES_PER_FILE_BYTE = 10
+_NOT_ARCHIVES = (".txt", ".md", ".json", ".csv", ".tsv", ".srt", ".vtt")
 
 
 def new_corpus_name(typed: str, shared_names: Collection[str]) -> str:
@@ -36,35 +42,53 @@ async def _upload(
     store: Store,
     catalog: Catalog,
     runner: ModelRunner,
+    sources: Sources,
     *,
     name: str,
     file: Attachment,
+    raw: bool = False,
 ) -> Reply:
     guild_id = request.here.guild_id
     if not store.holds_text:
         raise NoKeyError
     name = new_corpus_name(name, catalog.names())
     store.uploads.check_room(guild_id, name)
-    if file.size > settings.max_upload_mb * MEGABYTE:
+    most_bytes = settings.max_upload_mb * MEGABYTE
+    if file.size > most_bytes:
         raise RefusalError(
             "{} is over the limit of {} MB. Whoever runs this bot can load a larger file with "
             "`python -m bot import`.",
             file.name,
             settings.max_upload_mb,
         )
-    guild, budget = request.guild, settings.memory_mb * MEGABYTE
-    async with runner.building(request.asker, _BYTES_PER_FILE_BYTE * file.size) as run:
-        stream = io.BytesIO(await file.read())
-        imported = await run(lambda: import_file(stream, file.name, guild, largest_text(budget)))
+    guild, admission = request.guild, Admission(file.name, settings.memory_mb * MEGABYTE)
+    # Memory is reserved before the download, when only the name can show that it is no archive.
+    unpacked = file.size if file.name.lower().endswith(_NOT_ARCHIVES) else most_bytes
+    async with runner.building(request.asker, file.size + memory_to_import(unpacked)) as run:
+        with io.BytesIO(await file.read()) as stream:
+            read = partial(import_file, stream, file.name, guild, on_text=admission.add)
+            imported = await run(partial(read, raw=raw, most_unpacked=unpacked))
         await store.uploads.save(guild_id, name, imported.upload)
-    return notice(
-        "{} `{}`: {}. Anyone in this server can use it, in any channel: "
-        "`/markov generate corpus:{}`",
-        "Replaced" if name in guild.corpora else "Added",
-        name,
-        imported.summary,
-        name,
+        summary = imported.summary
+        del imported  # Its reservation ends here.
+    verb = "Replaced" if name in guild.corpora else "Added"
+    spans = say("{} `{}`. {}\n", verb, name, summary)
+    if line := await _sample_line(request, sources, Choice(name, name, Uploaded(guild_id, name))):
+        spans += say("It sounds like this: {}\n", line)
+    spans += say(
+        "Anyone in this server can use it, in any channel: `/markov generate corpus:{}`", name
     )
+    return Reply(spans, private=True)
+
+
+async def _sample_line(request: Request, sources: Sources, choice: Choice) -> str:
+    """Empty if none can be written just now, which must not hide that the upload worked."""
+    work = partial(write, options=WriteOptions(), seed=random.getrandbits(32))
+    try:
+        written = await sources.ask(request, [choice], work)
+    except (CannotComposeError, ModelError, RefusalError):
+        return ""
+    return max(written.text.split("\n"), key=len).strip()
 
 
 async def _remove(request: Request, store: Store, *, name: str) -> Reply:
@@ -88,8 +112,12 @@ COMMANDS = (
         (
             Option("name", str, "What to call it", required=True, bounds=(1, LONGEST_NAME)),
             Option(
-                "file", Attachment, "Plain text, or a chat export as JSON or CSV", required=True
+                "file",
+                Attachment,
+                "Text, subtitles, or a Discord, WhatsApp or Telegram export",
+                required=True,
             ),
+            Option("raw", bool, "Keep plain text exactly as it is, links and line breaks included"),
         ),
         example="name:lore file:lore.txt",
         private=True,

@@ -17,3 +17,9 @@ async def test_import_is_all_or_nothing(settings, tmp_path):
     async with Channel().running(settings) as channel:
         assert "300 times" in await channel.run("markov freq", kgram="line", corpus="old-chat")
         assert "occurs 0 times" in await channel.run("markov freq", kgram="<@", corpus="old-chat")
+
+
+async def test_import_prepares_plain_text_unless_it_is_raw(settings, tmp_path):
+    (path := tmp_path / "notes.txt").write_text("see https://example.org now\n")
+    assert "8 characters. Left out: links." in await import_corpus(settings, path, 1, "notes")
+    assert "28 characters" in await import_corpus(settings, path, 1, "notes", raw=True)

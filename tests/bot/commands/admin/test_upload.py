@@ -1,6 +1,16 @@
+import re
+
 import pytest
 
+from bot.models.sizes import TextSize
 from tests.bot.simulated import Server, refusal, said, simulation
+from tests.corpora.exports.test_discord_markup import as_csv, as_json
+from tests.corpora.exports.test_subtitles import SRT
+from tests.corpora.exports.test_telegram import CHAT as TELEGRAM
+from tests.corpora.exports.test_whatsapp import ANDROID, IOS
+from tests.corpora.plain.test_gutenberg import CURRENT as GUTENBERG
+from tests.corpora.plain.test_wrapping import PROSE, wrapped
+from tests.corpora.reading import zipped
 
 STORY = "She sat in the café and said “x” to the waiter, who brought her tea and a newspaper.\n" * 5
 
@@ -46,3 +56,84 @@ async def test_limits_and_names(tmp_path):
         assert "letters" in refusal(await server.upload("text", "../"))
         await server.upload("text")
         assert "limit" in refusal(await server.upload("text", "another"))
+
+
+async def test_an_exports_names_are_not_learned(server):
+    said_there = "@Annabel Lee hello :blobwave: #mod-room"
+    for export in (as_json, as_csv):
+        reply = said(await server.upload(export(said_there, ["Annabel Lee"])))
+        assert "1 message. Left out: channel names; emoji shortcodes; mentions." in reply
+        counts = [await server.count(each, corpus="own") for each in ("hello", "Lee", ":", "#")]
+        assert counts == [1, 0, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("content", "suffix", "kind", "kept", "dropped"),
+    [
+        (ANDROID, "txt", "a WhatsApp chat", "bring cake", ["555", "4:2", "Media", "Ann"]),
+        (zipped({"_chat.txt": IOS}), "zip", "a WhatsApp chat", "bring cake", ["555", "16:", "Jo"]),
+        (TELEGRAM, "json", "a Telegram chat", "it is late", ["555", "Trip", "Ann"]),
+        (SRT, "srt", "subtitles", "tide goes out", ["00:", "<i>"]),
+        (GUTENBERG, "txt", "plain text", "by the moon", ["Gutenberg", "copy"]),
+        (wrapped(PROSE), "txt", "plain text", "old lighthouse", ["old\\n"]),
+        ("ask <@&456456456456456456> at example.org/a now", "txt", "plain text", "ask at", ["45"]),
+    ],
+    ids=["WhatsApp", "ZIP", "Telegram", "subtitles", "Gutenberg", "wrapped", "ids"],
+)
+async def test_a_file_gives_its_words_alone(server, content, suffix, kind, kept, dropped):
+    assert f"Read as {kind}: " in said(await server.upload(content, suffix=suffix))
+    assert await server.count(kept, corpus="own") == 1
+    assert not any([await server.count(each, corpus="own") for each in dropped])
+
+
+async def test_raw_keeps_plain_text_exact(server):
+    text = "see https://example.org  \n"
+    reply = await server.admin("upload", name="own", file=("a.txt", text.encode()), raw=True)
+    assert f"exactly as it is: {len(text)} characters.\n" in said(reply)
+    assert await server.count("https://example.org", corpus="own") == 1
+
+
+async def test_the_reply_has_a_line_from_the_file_that_obeys_the_blocklist(server):
+    await server.admin("block", word="grue")
+    text = "".join(f"The {each} sleeps here.\n" for each in ["grue"] * 50 + ["cat", "dog"])
+    reply = said(await server.upload(text))
+    assert re.search(r"It sounds like this: .*sleeps here", reply)
+    assert "grue" not in reply
+
+
+async def test_an_upload_stands_when_no_line_can_be_written(server):
+    await server.admin("block", word="a")
+    assert said(await server.upload("a")).startswith("Added `own`.")
+    assert "own" in said(await server.ask("status"))
+
+
+async def test_an_archive_may_unpack_only_to_the_uploads_limit(tmp_path):
+    async with simulation(tmp_path, max_upload_mb=1) as server:
+        archive = zipped({"_chat.txt": ANDROID * 2000})
+        assert "limit is 1,048,576" in refusal(await server.upload(archive, suffix="zip"))
+
+
+async def test_only_a_text_that_can_be_loaded_is_admitted(tmp_path):
+    async with simulation(tmp_path, memory_mb=8) as server:
+        assert "than the 8 MB" in refusal(await server.upload("word " * 200_000 + "😀"))
+        length = next(n for n in range(10**6, 0, -1000) if TextSize(n).peak_bytes < 8_350_000)
+        text = "word " * (length // 5)
+        assert "than the 8 MB" in refusal(await server.upload(text + "<:wave:1>"))
+        await server.upload(text)
+        assert await server.count("word", corpus="own") == length // 5
+
+
+async def test_an_alphabet_larger_than_any_languages_is_refused(server):
+    text = "".join(map(chr, range(0x20000, 0x2A6D0)))
+    assert "different characters" in refusal(await server.upload(text))
+
+
+async def test_the_operators_folder_is_read_as_an_upload_is(tmp_path):
+    folder = tmp_path / "texts"
+    folder.mkdir()
+    (folder / "trip.txt").write_text(ANDROID + "3/1/24, 5:00 PM - Jo: see example.org/a", "utf-8")
+    (folder / "book.txt").write_text(GUTENBERG)
+    async with simulation(tmp_path / "data", corpora_dir=folder) as server:
+        counts = [await server.count(each, corpus="trip") for each in ("cake", "555", "example")]
+        assert counts == [1, 0, 0]
+        assert [await server.count(each, corpus="book") for each in ("moon", "copy")] == [1, 0]
