@@ -88,7 +88,7 @@ async def _sample_line(request: Request, sources: Sources, choice: Choice) -> st
         written = await sources.ask(request, [choice], work)
     except (CannotComposeError, ModelError, RefusalError):
         return ""
-    return max(written.text.split("\n"), key=len).strip()
+    return max(written.split("\n"), key=len).strip()
 
 
 async def _remove(request: Request, store: Store, *, name: str) -> Reply:

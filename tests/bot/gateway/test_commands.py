@@ -95,7 +95,8 @@ async def test_a_late_confirmation_replaces_its_question(learning, always_late):
 
 
 async def test_no_request_lets_anyone_be_pinged(server, always_late):
-    await server.upload("@everyone <@123> <@&456> " * 9)
+    pings = ("pings.txt", b"@everyone <@123> <@&456> " * 9)
+    await server.admin("upload", name="own", file=pings, raw=True)
     await server.admin("use", corpus="own")
     assert "everyone" in said(await server.ask("generate", k=9))
     await server.ask("fix", text="@everyon~ <@123>")
