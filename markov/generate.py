@@ -12,6 +12,9 @@ from markov.source import Source, opening, require_source
 
 _PIECE_LENGTH = 1 << 13
 
+_LOW_ORDER = 3
+"""Up to this order, counting every n-gram is quicker than starting an index."""
+
 
 def generate(
     source: Source, *, k: int, length: int, start: str | None = None, rng: Random | None = None
@@ -51,26 +54,25 @@ def _walk(source: Source, k: int, start: str, steps: int, rng: Random) -> Iterat
     Each takes one random number, as a rank among the occurrences in order of their followers.
     Bags and a table both do that, so the text does not depend on which is used.
     """
-    bags = Bags(source, k)
-    whole = source if isinstance(source, TextIndex) and _is_long(source, k, steps) else None
-    few_contexts = whole is not None and _has_few_contexts(whole, k)
-    if isinstance(source, TextIndex) and not few_contexts:
-        source.prepare()
-    context = _first_context(source, start, rng)
-    if whole:
-        # A pass over the whole text knows only its k-grams, so the walk must first reach one.
-        while steps and not (len(context) == k and source.count(context)):
-            char, context = bags.walk(context, 1, rng.random)
-            steps -= 1
-            yield char
-        if few_contexts:
-            bags.fill_all(whole.suffixes.ring)
-        elif steps:
-            yield from SuccessorTable(whole.suffixes, k).walk(context, steps, rng.random)
-            return
-    for remaining in range(steps, 0, -_PIECE_LENGTH):
+    suffixes = None
+    if isinstance(source, TextIndex):
+        is_long = _is_long(source, k, steps)
+        if counts := _counted_directly(source, k, is_long=is_long):
+            source = counts
+        else:
+            source.prepare()
+            suffixes = source.suffixes if is_long else None
+    bags, context = Bags(source, k), _first_context(source, start, rng)
+    while steps:
         checkpoint()
-        piece, context = bags.walk(context, min(remaining, _PIECE_LENGTH), rng.random)
+        if suffixes and len(context) == k and source.count(context):
+            yield from SuccessorTable(suffixes, k).walk(context, steps, rng.random)
+            return
+        # A table takes over as soon as the context is a k-gram of the text.
+        piece, context = bags.walk(
+            context, 1 if suffixes else min(steps, _PIECE_LENGTH), rng.random
+        )
+        steps -= len(piece)
         yield piece.replace(source.boundary, "\n") if source.boundary else piece
 
 
@@ -81,15 +83,20 @@ def _first_context(source: Source, start: str, rng: Random) -> str:
 
 
 def _is_long(index: TextIndex, k: int, steps: int) -> bool:
-    """Whether listing every context's followers at once beats asking the index for each."""
+    """Whether a pass over the whole text beats asking the index about each context."""
+    if k < 2:
+        return False
     if k >= SORT_DEPTH:
         return steps >= len(index) // 4
-    # An index that has not made its first pass would have to sort most of the text to answer.
-    return steps >= len(index) // (32 if index.suffixes.sorted_depth else 512)
+    # A new index would have to sort most of the text to answer.
+    return steps >= len(index) // (512 if index.is_unindexed else 32)
 
 
-def _has_few_contexts(index: TextIndex, k: int) -> bool:
-    """Whether the counts of this order would stay in the processor's cache."""
+def _counted_directly(index: TextIndex, k: int, *, is_long: bool) -> Source | None:
+    """The counts of one order, where contexts are few enough to make that the quickest way."""
+    if not 2 <= k < SORT_DEPTH or not (is_long or (k <= _LOW_ORDER and index.is_unindexed)):
+        return None
     ring = index.suffixes.ring
     sample = range(0, len(index), len(index) // 2048 | 1)
-    return k < SORT_DEPTH and len({ring[p : p + k] for p in sample}) < 0.75 * len(sample)
+    few = len({ring[p : p + k] for p in sample}) < 0.75 * len(sample)
+    return index.count_ngrams(k) if few else None

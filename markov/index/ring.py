@@ -1,6 +1,5 @@
 """A circular text, held as the text followed by its own start, so that slices can cross its end."""
 
-from collections import Counter
 from collections.abc import Callable
 
 from markov.checkpoints import checkpoint
@@ -9,7 +8,6 @@ OVERLAP = 32
 """How many characters of the start follow the end."""
 
 _MOST_APPENDS = 64
-_SCAN_LENGTH = 1 << 15
 
 
 def make_ring(pieces: list[str]) -> str:
@@ -46,18 +44,3 @@ def slicer(ring: str, start: int, stop: int) -> Callable[[int], str]:
         return head + ring[OVERLAP : OVERLAP + size - len(head)]
 
     return across_the_end
-
-
-def scan_followers(ring: str, context: str) -> dict[str, int]:
-    """The followers of a context shorter than `OVERLAP`, by searching the whole text."""
-    counts: Counter[str] = Counter()
-    length, size = text_length(ring), len(context)
-    for start in range(0, length, _SCAN_LENGTH):
-        checkpoint()
-        stop = min(start + _SCAN_LENGTH, length) + size - 1
-        found = []
-        position = start - 1
-        while (position := ring.find(context, position + 1, stop)) >= 0:
-            found.append(ring[position + size])
-        counts.update(found)
-    return dict(sorted(counts.items()))

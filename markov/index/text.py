@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from types import MappingProxyType
 from typing import Self
 
-from markov.index import files
+from markov.index import files, scanning
 from markov.index.memory import cache_bytes, character_bytes, index_bytes
-from markov.index.ring import make_ring, scan_followers, slicer
+from markov.index.ring import make_ring, slicer
 from markov.index.suffixes import LEAF_SIZE, SORT_DEPTH, Pause, SuffixArray
 
 Followers = MappingProxyType[str, int]
@@ -125,13 +125,24 @@ class TextIndex:
             for first, end in suffixes.spans(k):
                 yield kgram_at(suffixes.positions[first]), self._count_followers(first, end, k)
 
+    @property
+    def is_unindexed(self) -> bool:
+        """Whether it has been asked so little that it still reads the whole text to answer."""
+        return self._scans_left > 0 and not self.suffixes.sorted_depth
+
+    def count_ngrams(self, k: int) -> scanning.NgramCounts | None:
+        """A source for one low order that needs no index; None if it has many contexts."""
+        # This costs nearly what indexing does, so whoever comes back is better off with an index.
+        self._scans_left = 0
+        return scanning.count_ngrams(self.suffixes.ring, k)
+
     def _scan(self, context: str) -> dict[str, int] | None:
         """Followers found with no index, so that a few questions need not pay for one."""
         if self.suffixes.sorted_depth or not 0 < len(context) < SORT_DEPTH:
             self._scans_left = 0
             return None
         self._scans_left = max(0, self._scans_left - 1)
-        return scan_followers(self.suffixes.ring, context)
+        return scanning.followers_of(self.suffixes.ring, context)
 
     def _span_by_follower(self, context: str) -> tuple[int, int]:
         size = len(context)

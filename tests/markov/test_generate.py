@@ -14,7 +14,9 @@ from tests.markov.index.test_text import Stop, prose, stop_after
 generating = import_module("markov.generate")
 
 DNA = "gagggagaggcgagaaa"
-texts = st.text("ab😀 \n", min_size=1, max_size=60)
+texts = st.sampled_from(["aé \n", "aя \n", "ab😀 \n", "a\ud83d\ude00"]).flatmap(
+    lambda alphabet: st.lists(st.sampled_from(alphabet), min_size=1, max_size=60).map("".join)
+)
 
 
 def circular_counts(text, size):
@@ -62,7 +64,8 @@ def test_the_sampler_and_the_state_of_the_index_change_nothing(text, k, start, f
     index = TextIndex(text)
     if prepared:
         index.prepare(fully=True)
-    with patch.object(generating, "_has_few_contexts", lambda _, k: few and k < 32):
+    counted = index.count_ngrams(min(k, len(text))) if few and k < 32 and len(text) > 1 else None
+    with patch.object(generating, "_counted_directly", return_value=counted):
         fast = generate(index, k=k, length=300, start=start, rng=Random(1))
     assert fast == generate(PlainSource(text), k=k, length=300, start=start, rng=Random(1))
 
@@ -74,6 +77,22 @@ def test_the_samplers_agree_on_a_long_text(k):
     index = TextIndex(text)
     for length in 20_000, 50, 2000, 20_000:
         assert generate(index, k=k, length=length, rng=Random(1)) == expected[:length]
+
+
+def test_a_text_with_more_contexts_than_a_sample_shows():
+    text = "ab" * 20_000 + "".join(Random(0).choices("abcdefgh", k=60_000))
+    assert TextIndex(text).count_ngrams(9) is None
+    options = {"k": 9, "length": 3000, "start": text[50_000:50_009]}
+    expected = generate(PlainSource(text), **options, rng=Random(1))
+    assert generate(TextIndex(text), **options, rng=Random(1)) == expected
+
+
+def test_a_second_call_builds_the_index_rather_than_read_the_text_again():
+    index = TextIndex(prose(100_000))
+    generate(index, k=2, length=20)
+    assert not index.suffixes.positions
+    generate(index, k=2, length=20)
+    assert index.suffixes.positions
 
 
 def test_a_seed_gives_the_text_that_it_always_has():
