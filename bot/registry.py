@@ -1,7 +1,7 @@
 """Every command and button."""
 
 from bot.commands import fix, freq, generate, names, privacy, status
-from bot.commands.admin import blocklist, chatter, learn, upload, use
+from bot.commands.admin import blocklist, chatter, forget, learn, upload, use
 from bot.commands.help import help_command
 from bot.framework.command import Command
 from bot.framework.confirming import CANCEL
@@ -24,6 +24,7 @@ _LISTED = (
     *upload.COMMANDS,
     *chatter.COMMANDS,
     *blocklist.COMMANDS,
+    *forget.COMMANDS,
 )
 COMMANDS: tuple[Command, ...] = (help_command(_LISTED), *_LISTED)
 MESSAGE_COMMAND = fix.ON_MESSAGE
@@ -33,6 +34,7 @@ ACTIONS = {
         *generate.ACTIONS,
         *learn.ACTIONS,
         *privacy.ACTIONS,
+        *forget.ACTIONS,
         CANCEL,
     )
 }

@@ -4,7 +4,8 @@ from contextlib import closing
 
 import discord
 
-from tests.bot.simulated import answer, said
+from bot.storage.guilds import set_member
+from tests.bot.simulated import answer, said, simulation
 
 
 def export(*messages):
@@ -85,3 +86,22 @@ async def test_text_is_encrypted_and_erased_text_leaves_the_files(learning):
     await forget(learning)
     files = learning.bot.files()
     assert not [each for each in sealed if each in files]
+
+
+async def test_show_says_how_wide_the_consent_to_be_imitated_is(learning):
+    assert "may not have me imitate" in said(await learning.ask("privacy show"))
+    guilds, guild_id = learning.bot.store.guilds, learning.guild.id
+    await guilds.change(
+        guild_id, lambda sql: set_member(sql, guild_id, learning.member.id, allows_mimic=True)
+    )
+    assert "only from the channel where they ask" in said(await learning.ask("privacy show"))
+    assert "shared history" in said(await learning.ask("privacy mimic", allow=True))
+    assert "or from the server's shared history" in said(await learning.ask("privacy show"))
+    await learning.ask("privacy mimic", allow=False)
+    assert "may not have me imitate" in said(await learning.ask("privacy show"))
+
+
+async def test_show_links_to_the_operators_policy(tmp_path):
+    url = "https://example.org/markov_bot/privacy_policy"
+    async with simulation(tmp_path / "data", privacy_url=url) as server:
+        assert url in said(await server.ask("privacy show"))

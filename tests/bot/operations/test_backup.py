@@ -216,3 +216,35 @@ async def test_a_bad_backup_changes_nothing(settings, backup, tmp_path):
         with pytest.raises(StartupError, match=complaint):
             restore(settings, tmp_path / name)
     assert len(live_nonces(settings)) == 21
+
+
+async def test_a_restore_takes_the_narrower_choice_of_each_member(settings, backup, tmp_path):
+    async with open_store(settings) as store:
+        await keep_member_out(store.guilds, GUILD, 7)
+        for member in (8, 9):
+            await forget_member(store.guilds, GUILD, member)
+        await store.guilds.opt_in(GUILD, 9, 100)
+        await say(store, 101, "after resuming", author=9)
+        back_up(settings, tmp_path / "later")
+        await store.guilds.readmit(GUILD, 7, 200)
+        await store.guilds.opt_in(GUILD, 8, 200)
+    restore(settings, tmp_path / "later")
+    async with open_store(settings) as store:
+        assert store.guilds.get(GUILD).kept_out == {7}
+        assert store.guilds.get(GUILD).has_opted_out(8)
+        assert await texts(store, 1, author=9) == {101: "after resuming"}
+
+
+async def test_a_restore_resumes_no_reading_from_before_a_reset(settings, backup, tmp_path):
+    query(settings, "UPDATE channels SET gap_after = 5")
+    query(
+        settings,
+        "INSERT INTO reads (channel_id, guild_id, report_to, message_limit) VALUES (1, 1, 1, 999)",
+    )
+    back_up(settings, tmp_path / "reading")
+    async with open_store(settings) as store:
+        await reset_channel(store.guilds, GUILD, 1)
+        await learn(store, 1, at=500)
+    restore(settings, tmp_path / "reading")
+    assert query(settings, "SELECT gap_after FROM channels WHERE id <= 2") == [(None,), (5,)]
+    assert not query(settings, "SELECT * FROM reads")

@@ -226,11 +226,16 @@ async def test_a_reset_is_remembered_but_a_deleted_channel_is_not(store, events)
     }
 
 
-async def test_a_reset_takes_effect_before_its_rows_are_gone(store):
+async def test_a_reset_takes_effect_before_its_rows_are_gone(store, settings):
     await learn(store, 1, shared=True)
     await store.guilds.use_corpus(place(1), "hamlet", k=3, temperature=2)
+    query(
+        settings,
+        "INSERT INTO reads (channel_id, guild_id, report_to, message_limit) VALUES (1, 1, 1, 9)",
+    )
     seen = []
     store.events.subscribe(lambda _: seen.append(store.guilds.get(GUILD).channel(1)))
+    store.events.subscribe(lambda _: seen.extend(query(settings, "SELECT * FROM reads")))
     await reset_channel(store.guilds, GUILD, 1)
     assert seen == [ChannelSettings(withdrawn=True)]
 
@@ -294,3 +299,41 @@ async def test_a_message_that_arrives_after_its_own_change_is_not_learned(store,
     await edit(store, 2, new_text)
     await say(store, 2, "in the next")
     assert not await texts(store, 1)
+
+
+async def test_resuming_counts_from_its_own_moment_and_only_after_an_opt_out(store):
+    await forget_member(store.guilds, GUILD, 7)
+    assert await store.guilds.opt_in(GUILD, 7, 100)
+    assert not await store.guilds.opt_in(GUILD, 7, 50)
+    for message_id in (99, 100, 101):
+        await say(store, message_id, "words", author=7)
+    assert (await texts(store, 1)).keys() == {101}
+
+
+async def test_settled_waits_for_a_forget_that_is_still_queued(store, events):
+    await say(store, 1, "secret")
+    forgetting = asyncio.create_task(forget_member(store.guilds, GUILD, 1))
+    await asyncio.sleep(0)
+    await store.messages.settled(GUILD)
+    assert MemberForgotten(GUILD, 1) in events
+    await forgetting
+
+
+async def test_a_deletion_that_the_recheck_finds_is_scrubbed_too(store, settings):
+    await say(store, 1, "secret")
+    nonces = live_nonces(settings)
+    await store.messages.transact(lambda _: [Change(1, "")])
+    await store.database.scrubbed()
+    assert not in_files(settings, nonces)
+
+
+async def test_an_unfinished_erasure_goes_on_after_a_start_unasked(settings):
+    async with open_store(settings) as store:
+        await learn(store, 1)
+        await say(store, 1, "secret")
+    query(settings, "INSERT INTO purges VALUES (?, 'member', 1)", GUILD)
+    async with open_store(settings) as store:
+        forgotten = asyncio.Event()
+        store.events.subscribe(lambda _: forgotten.set())
+        await asyncio.wait_for(forgotten.wait(), 5)
+        assert not live_nonces(settings)

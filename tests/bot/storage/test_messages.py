@@ -116,3 +116,12 @@ async def test_a_lowered_cap_is_reached_in_short_steps_oldest_first(settings):
         for _ in range(10):
             await store.database.run(lambda _: None)
         assert list(await texts(store, 3)) == [4000, *held[:9]]
+
+
+async def test_a_failed_deletion_is_not_taken_for_done_when_an_earlier_edit_commits(store):
+    await say(store, 1, "first")
+    edit(store, 1, "second")
+    store.database.run(lambda sql: sql.execute("PRAGMA query_only = ON").close())
+    delete(store, 1)
+    with pytest.raises(StorageError):
+        await store.messages.settled(GUILD)

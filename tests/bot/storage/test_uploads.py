@@ -5,7 +5,7 @@ import pytest
 
 from bot.storage.erasure import erase_guild, forget_member, keep_member_out
 from bot.storage.errors import DamagedUploadError, StorageError, TooManyCorporaError
-from bot.storage.events import UploadChanged
+from bot.storage.events import GuildErased, UploadChanged
 from bot.storage.folder import open_store
 from bot.storage.uploads import Upload
 from tests.bot.storage.helpers import GUILD, damage, live_nonces, place, upload_text
@@ -98,3 +98,24 @@ async def test_a_damaged_upload_is_named_and_can_be_replaced(store, settings):
     assert raised.value.name == "own"
     await store.uploads.save(GUILD, "own", SMALL)
     assert await upload_text(store, "own") == "small"
+
+
+async def test_a_member_who_was_ever_out_stays_out_of_an_export(store):
+    await forget_member(store.guilds, GUILD, 1)
+    await store.guilds.opt_in(GUILD, 1, 100)
+    await keep_member_out(store.guilds, GUILD, 2)
+    await store.uploads.save(GUILD, "own", Upload({1: "a\n", 2: "b\n", 3: "c\n"}, is_chat=True))
+    assert await upload_text(store, "own") == "c\n"
+
+
+@pytest.mark.parametrize("transactions", range(4))
+async def test_an_upload_is_reported_done_only_if_it_was_before_a_removal(
+    store, events, transactions
+):
+    saving = asyncio.create_task(store.uploads.save(GUILD, "own", SMALL))
+    await asyncio.sleep(0)
+    for _ in range(transactions):
+        await store.database.run(lambda _: None)
+    await asyncio.gather(saving, erase_guild(store.guilds, GUILD), return_exceptions=True)
+    assert UploadChanged(GUILD, "own") not in events[events.index(GuildErased(GUILD)) :]
+    assert not store.guilds.get(GUILD).corpora
