@@ -131,7 +131,7 @@ def _written(write: Writer, count: int) -> list[str]:
 
 def _figures(written: Sequence[tuple[str, Source]], usual: float, reader: Reader) -> list[str]:
     texts = [text for text, _ in written]
-    bits = [reader.bits_per_character(text) for text in texts]
+    bits = reader.bits_per_character(texts)
     return [
         f"{fmean(bits):.2f} ± {stdev(bits) / len(bits) ** 0.5:.2f}",
         f"{fmean(_copied_share(text, index) for text, index in written):.2f}",

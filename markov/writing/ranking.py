@@ -15,6 +15,8 @@ _SEAM_COST = 0.15
 _SAFE_OVERLAP = 3
 # Without this, the shortest draft would have the fewest seams.
 _WORD_BONUS = 0.01
+_LETTER_BONUS = 0.3
+_LONG_WORD = 9
 _UNCOMMON_WEIGHT = 2.6
 # In nats. One fixed phrase should not make up for a clumsy sentence.
 _GREATEST_GAIN = 5.0
@@ -28,16 +30,20 @@ _ENGLISH_SHARE = 0.75
 
 
 def best(drafts: Sequence[Draft], options: Options, *, start: int) -> Draft:
-    """The draft whose text from `start` on has the best seams and, if English, the best wording."""
+    """The draft whose text from `start` on has the best seams and the best wording."""
     if len(drafts) == 1:
         return drafts[0]
-    scores = [_WORD_BONUS * draft.words - _seam_cost(draft) for draft in drafts]
-    if model := options.word_model:
-        wordings = [spelled_for_model(draft.text[start:]) for draft in drafts]
-        # Most drafts must be English, or a French channel's few English lines would always win.
-        if median(_known_share(wording, model) for wording in wordings) >= _ENGLISH_SHARE:
-            for index, wording in enumerate(wordings):
-                scores[index] += _wording_score(wording, model, options.sources)
+    wordings = [spelled_for_model(draft.text[start:]) for draft in drafts]
+    model = options.word_model
+    # Most drafts must be English, or a French channel's few English lines would always win.
+    if model and median(_known_share(wording, model) for wording in wordings) >= _ENGLISH_SHARE:
+        merits = [_english_merit(wording, model, options.sources) for wording in wordings]
+    else:
+        merits = [_plain_merit(wording) for wording in wordings]
+    scores = [
+        merit + _WORD_BONUS * draft.words - _seam_cost(draft)
+        for merit, draft in zip(merits, drafts, strict=True)
+    ]
     return drafts[scores.index(max(scores))]
 
 
@@ -66,7 +72,13 @@ def _known_share(wording: list[str], model: TrigramModel) -> float:
     return sum(len(word) for word in wording if word in model) / max(sum(map(len, wording)), 1)
 
 
-def _wording_score(wording: list[str], model: TrigramModel, sources: Sequence[Source]) -> float:
+def _plain_merit(wording: list[str]) -> float:
+    """Seams are safest between a language's commonest words, so longer words get a bonus."""
+    letters = sum(min(len(word), _LONG_WORD) for word in wording if not word[-1].isdigit())
+    return _LETTER_BONUS * letters / (len(wording) + _PRIOR_WORDS)
+
+
+def _english_merit(wording: list[str], model: TrigramModel, sources: Sequence[Source]) -> float:
     """How much likelier each word is for the two before it, and a bonus for uncommon words.
 
     Fluency alone picks bland drafts, and a server's own words are the joke.
