@@ -147,8 +147,8 @@ def _opens(source: Source, text: str) -> bool:
 
 def _draw_predecessor(source: Source, text: str, alphabet: list[str], rng: Random) -> str:
     """The source counts only forwards, so each character is tried, the commonest first."""
-    # No context may end with the boundary.
-    context = text[:_LEAD_CONTEXT].rstrip(source.boundary)
+    # No context may end with the boundary, or be longer than a circular text.
+    context = text[: min(_LEAD_CONTEXT, len(source) - 1)].rstrip(source.boundary)
     remaining = rng.randrange(source.count(context))
     for char in alphabet:
         remaining -= source.count(char + context)

@@ -165,6 +165,13 @@ async def test_custom_emoji_are_whole_or_absent(learning):
     assert await learning.count(emoji[0]) == 2
 
 
+async def test_skin_tones_and_flags_are_whole_or_absent(learning):
+    await learning.seed("👍🏽 🇫🇷")
+    for length in range(2, 8):
+        text = written(await learning.ask("generate", k=1, length=length, seed=length))
+        assert set(text.split()) <= {"👍🏽", "🇫🇷"}
+
+
 async def test_nobody_is_quoted_whole(learning):
     await learning.seed(*CHAT[:20])
     for seed in range(5):

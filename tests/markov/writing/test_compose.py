@@ -77,6 +77,16 @@ def test_a_book_with_a_paragraph_to_each_line_does_not_open_with_a_heading():
     assert sum(text.startswith("Chapter") for text in samples(TextIndex(book))) < 3
 
 
+@pytest.mark.parametrize("k", [None, 6])
+@pytest.mark.parametrize("mark", [".", "।", "۔"])
+def test_a_passage_ends_at_a_real_sentence_end(mark, k):
+    lines = [line.replace(" the ", " Ms. ").replace(" my ", " Prof. ") for line in MESSAGES]
+    source = TextIndex("".join(f"So {line}{mark} " for line in lines))
+    for text in samples(source, 10, k=k):
+        assert text.endswith(mark)
+        assert not text.endswith(("Ms.", "Prof."))
+
+
 def test_thirty_messages_always_give_one_new_message_of_their_own_words():
     written = samples(CHAT, 60, word_model=ENGLISH)
     assert set(" ".join(written).split(" ")) <= set(" ".join(MESSAGES).split())
@@ -217,6 +227,10 @@ def test_common_words_can_be_blocked_without_shortening(k):
     text = compose(SPEECH, k=k, length=2000, blocklist=blocked, rng=Random(0))
     assert len(text) == 2000
     assert not set(re.findall(r"\w+", text.lower())) & set(blocked)
+
+
+def test_a_blocked_syllable_does_not_block_a_start_that_holds_it():
+    assert compose(CHAT, start="किताब", blocklist=["कि"], rng=Random(0)).startswith("किताब ")
 
 
 def test_a_source_with_nothing_allowed_is_refused():

@@ -34,6 +34,10 @@ def test_a_reply_is_no_earlier_message_either():
     assert not set(written) & set(MESSAGES)
 
 
+def test_a_text_shorter_than_a_lead_can_be_written_backwards():
+    assert "cat" in compose_reply(TextIndex(" big cat "), "cat", rng=Random(0))
+
+
 def test_a_reply_keeps_to_the_blocklist_on_both_sides_of_its_topic():
     written = replies(CHAT, "pizza?", blocklist=["order", "frying"])
     assert all("pizza" in reply.split() for reply in written)
