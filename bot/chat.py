@@ -11,6 +11,7 @@ INTENT_OFF = (
     "Discord shows me no message text, because my Message Content intent is off. Whoever runs "
     "this bot can turn it on in the Developer Portal, under Bot, and restart me."
 )
+PAGE_SIZE = 100
 NEWEST = 2**63 - 1
 """Greater than every message id. Ids rise with time."""
 
@@ -90,7 +91,7 @@ class Chat(Protocol):
         """Raise PlaceGoneError if the place is known to be deleted."""
 
     async def page(self, place: Place, before: int) -> Sequence[Message]:
-        """The next messages below an id, newest first. Empty only if there are none."""
+        """Up to `PAGE_SIZE` messages below an id, newest first. Empty only if there are none."""
 
     async def member(self, place: Place, member_id: int) -> Member:
         """A member with their current name, or a neutral one if they have left."""

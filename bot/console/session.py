@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import count
 
 from bot.app import App
-from bot.chat import NEWEST, Channel, Member, Message, Place
+from bot.chat import NEWEST, PAGE_SIZE, Channel, Member, Message, Place
 from bot.console.parsing import YOU, parse
 from bot.errors import RefusalError
 from bot.framework.explaining import explained
@@ -19,7 +19,6 @@ from bot.storage.store import Store
 
 MENTION = "@markov"
 _HERE = Place(1, 1, 1)
-_PAGE = 100
 
 
 class ConsoleChat:
@@ -50,7 +49,7 @@ class ConsoleChat:
 
     async def page(self, place: Place, before: int) -> Sequence[Message]:
         end = bisect_left(self.messages, before, key=lambda message: message.id)
-        return self.messages[max(0, end - _PAGE) : end][::-1]
+        return self.messages[max(0, end - PAGE_SIZE) : end][::-1]
 
     async def member(self, place: Place, member_id: int) -> Member:
         return YOU

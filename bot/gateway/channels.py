@@ -12,6 +12,7 @@ import discord
 
 from bot.chat import (
     NEWEST,
+    PAGE_SIZE,
     VIEW_CHANNEL,
     Channel,
     Member,
@@ -41,7 +42,6 @@ PERMISSIONS = discord.Permissions(
 )
 # Discord allows a bot 50 over all its shards. The rest are left for answers.
 _REQUESTS_PER_SECOND = 40
-_PAGE = 100
 _UNKNOWN_CHANNEL = 10_003
 _UNKNOWN_MESSAGE = 10_008
 # discord.py retries most server errors, but not 503, and not a dropped connection.
@@ -131,7 +131,7 @@ class DiscordChat:
                 threads = []
                 async for thread in channel.archived_threads(limit=None):
                     threads.append(thread)
-                    if len(threads) % _PAGE == 0:
+                    if len(threads) % PAGE_SIZE == 0:
                         await self._rate_limit.wait()
                 return threads
 
@@ -151,7 +151,7 @@ class DiscordChat:
         async def fetch() -> list[Message]:
             self._require_reading(place)
             bound = None if before == NEWEST else discord.Object(before)
-            history = channel.history(limit=_PAGE, before=bound)
+            history = channel.history(limit=PAGE_SIZE, before=bound)
             if messages := [self.message_of(each) async for each in history]:
                 return messages
             # Without the permission a page is empty too, but a single message is refused.
@@ -195,7 +195,7 @@ class DiscordChat:
 
         async def rewrite() -> None:
             # An answer, or its placeholder, comes within three seconds of its command.
-            async for message in channel.history(limit=_PAGE, after=discord.Object(request_id)):
+            async for message in channel.history(limit=PAGE_SIZE, after=discord.Object(request_id)):
                 if (origin := message.interaction_metadata) and origin.id == request_id:
                     await message.edit(content=render_short(reply, self.command_ids))
 

@@ -7,7 +7,16 @@ from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from bot.chat import INTENT_OFF, NEWEST, Chat, Message, Place, PlaceGoneError, UnreadableError
+from bot.chat import (
+    INTENT_OFF,
+    NEWEST,
+    PAGE_SIZE,
+    Chat,
+    Message,
+    Place,
+    PlaceGoneError,
+    UnreadableError,
+)
 from bot.learning.filter import MessageFilter, Verdict
 from bot.learning.listener import Listener, edited_text
 from bot.storage.errors import StorageError
@@ -45,7 +54,7 @@ class Reader:
                     )
                     await self._store.reads.store_learned(page, read.tally + tally)
                     read.tally.update(tally)
-                    before = page.low
+                    before = page.next_before
                     await progress()
 
     def room(self, read: Read) -> int:
@@ -58,13 +67,17 @@ class Reader:
         """Learn what was said during downtime, and honour recent edits and deletions."""
         place = Place(guild_id, channel_id, channel_id)
         try:
+            await self.erase_if_deleted(place)
             async with self._erasing_if_gone(place):
-                await self._chat.check_exists(channel_id)
                 gap_after = await self._store.reads.gap_after(channel_id)
                 if gap_after is not None and self._chat.may_read(place):
                     await self._fill_gap(guild_id, channel_id, gap_after)
         except (UnreadableError, StorageError) as error:
             log.warning("Could not catch up on channel %d: %s", channel_id, error)
+
+    async def erase_if_deleted(self, place: Place) -> None:
+        async with self._erasing_if_gone(place):
+            await self._chat.check_exists(place.id)
 
     async def recheck(self, place: Place, before: int) -> None:
         """Compare one page of stored history with Discord's."""
@@ -85,7 +98,7 @@ class Reader:
                     await self._chat.check_exists(place_id)
                     continue
                 before = NEWEST
-                for _ in range(self._cap // 100 + 1 if learning else 0):
+                for _ in range(self._cap // PAGE_SIZE + 1 if learning else 0):
                     if min(before, found[place_id]) <= gap_after:
                         break
                     before = await self._sweep(place, before, message_filter, gap_after)
@@ -138,7 +151,8 @@ class Reader:
             if (latest := overtaken[message_id]) is not judged[message_id]:
                 changes[message_id] = changes[message_id]._replace(text=edited_text(latest))
         present = frozenset([*(message.id for message in fetched), *overtaken])
-        return Page(place, low, before, list(changes.values()), present), tally
+        is_last = len(judged) == len(fetched) < PAGE_SIZE
+        return Page(place, low, before, list(changes.values()), present, is_last), tally
 
     @asynccontextmanager
     async def _erasing_if_gone(self, place: Place) -> AsyncIterator[None]:

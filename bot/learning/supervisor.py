@@ -129,6 +129,8 @@ class Supervisor:
             await self._erase_if_rejoined(guild_id, joined)
         self._visibility.regained(guild_id, self._learned(guild_id))
         await self._resume(guild_id, self._learned(guild_id))
+        if joined and self._store.guilds.get(guild_id).joined_at is None:
+            await self._store.guilds.set_joined_at(guild_id, joined.at)
 
     async def server_removed(self, guild_id: int) -> None:
         held = self._store.guilds.get(guild_id)
@@ -145,7 +147,7 @@ class Supervisor:
         self._cancel(place_id)
         await self.listener.place_deleted(guild_id, place_id, parent_id)
         if parent_id is None:  # Its private threads went with it, and send no event.
-            self._jobs.start(("catch up", guild_id), self._catch_up(guild_id))
+            self._jobs.start(("erase deleted", guild_id), self._erase_deleted(guild_id))
 
     async def permissions_changed(self, guild_id: int) -> None:
         if regained := self._visibility.regained(guild_id, self._learned(guild_id)):
@@ -233,6 +235,10 @@ class Supervisor:
             async with self._catching_up:
                 await self._reader.catch_up(guild_id, channel_id)
 
+    async def _erase_deleted(self, guild_id: int) -> None:
+        for channel_id in self._learned(guild_id):
+            await self._reader.erase_if_deleted(Place(guild_id, channel_id, channel_id))
+
     async def _erase_if_rejoined(self, guild_id: int, joined: Joined) -> None:
         """A bot that is removed while it is down hears nothing, but its time of joining changes."""
         guilds = self._store.guilds
@@ -244,9 +250,6 @@ class Supervisor:
                 await (reset_channel if stopped else erase_channel)(guilds, guild_id, channel_id)
         elif joined.at > known:
             await self.server_removed(guild_id)
-        else:
-            return
-        await guilds.set_joined_at(guild_id, joined.at)
 
     def _learned(self, guild_id: int) -> list[int]:
         channels = self._store.guilds.get(guild_id).channels

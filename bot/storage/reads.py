@@ -46,6 +46,12 @@ class Page:
     high: int
     changes: Sequence[Change]
     present: frozenset[int]
+    is_last: bool
+    """Whether it came short. That spares `learn` two requests, but is not trusted to erase."""
+
+    @property
+    def next_before(self) -> int:
+        return 0 if self.is_last else self.low
 
 
 class ReadStore:
@@ -156,7 +162,9 @@ class ReadStore:
 
         def note(sql: sqlite3.Connection) -> None:
             place = page.place
-            sql.execute("UPDATE places SET read_before = ? WHERE id = ?", (page.low, place.id))
+            sql.execute(
+                "UPDATE places SET read_before = ? WHERE id = ?", (page.next_before, place.id)
+            )
             sql.execute(
                 "UPDATE reads SET tally = ? WHERE channel_id = ?", (saved, place.channel_id)
             )

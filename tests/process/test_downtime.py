@@ -170,3 +170,19 @@ async def test_the_recheck_removes_a_stored_message_that_was_said_to_the_bot(sta
     await bot.start()
     await server.until_count("apple", 0)
     assert await server.count("pear") == 1
+
+
+async def test_a_private_thread_that_the_bot_was_put_out_of_is_caught_up_on_when_it_is_back(stage):
+    discord, server = stage.discord, stage.server()
+    bot = await stage.started()
+    members = [discord.bot, server.manager, server.member]
+    thread = discord.add_thread(server.channel, private_to=members)
+    deleted, _ = server.seed("apple", 2, where=thread)
+    await server.learn(where=thread)
+    await bot.kill()
+    discord.remove_from_thread(thread, discord.bot)
+    await bot.start()
+    await bot.wait_for_log("Could not catch up")
+    discord.delete(thread, deleted)
+    discord.add_to_thread(thread, discord.bot)
+    await server.until_count("apple", 1, where=thread)

@@ -82,6 +82,27 @@ async def test_it_learns_what_may_be_heard_here_and_says_what_it_left_out(server
 
 
 @on_shared_bot
+async def test_a_changed_overwrite_role_or_age_limit_holds_for_the_next_answer(server):
+    discord, memes = server.discord, add(server, "memes", "pear")
+    role = discord.add_role(server.guild)
+    server.seed("apple")
+    await learn_server(server)
+    counts = []
+    for change in (
+        lambda: discord.set_age_limit(memes, True),
+        lambda: discord.set_age_limit(memes, False),
+        lambda: discord.set_overwrite(memes, role, read_message_history=False),
+        lambda: discord.set_role(server.guild, role, administrator=True),
+        lambda: discord.set_role(server.guild, role, administrator=False),
+        lambda: discord.set_overwrite(server.channel, role, view_channel=False),
+        lambda: discord.set_overwrite(memes, discord.bot, view_channel=False),
+    ):
+        change()
+        counts.append(await server.count("pear", corpus="server"))
+    assert counts == [0, 1, 0, 1, 0, 1, 0]
+
+
+@on_shared_bot
 async def test_a_second_run_learns_a_later_channel_and_repeats_nothing(server):
     server.seed("apple", 150)
     await learn_server(server)

@@ -90,6 +90,8 @@ class Guilds:
 
     def add_to_thread(self, thread: Channel, user: User) -> None:
         thread.members.append(user)
+        if user is self.bot:
+            self._tell(thread.guild, "THREAD_CREATE", payloads.channel(thread))
         member = {"id": str(thread.id), "user_id": str(user.id), "flags": 0}
         member["join_timestamp"] = payloads.timestamp(new_id())
         self._tell_thread_members(thread, {"added_members": [member]})

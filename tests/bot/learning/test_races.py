@@ -1,6 +1,7 @@
 """Erasures that overtake a history read, a build or an answer."""
 
 import asyncio
+import contextvars
 from dataclasses import replace
 
 import pytest
@@ -78,10 +79,11 @@ async def test_deletions_during_a_build_are_honoured(channel, steps):
 async def test_an_answer_overtaken_by_a_deletion_is_worked_out_again(channel):
     await channel.run("markov-admin learn")
     message, loop = channel.send("secret"), asyncio.get_running_loop()
+    outside_the_work = contextvars.copy_context()
 
     def work(source):
         if source.count("secret"):
-            loop.call_soon_threadsafe(channel.delete, message)
+            loop.call_soon_threadsafe(channel.delete, message, context=outside_the_work)
         return source.count("secret")
 
     assert await channel.consult(work) == 0
