@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
 from heapq import merge
+from itertools import accumulate
 from operator import itemgetter
 from sys import byteorder
 from typing import TypeAlias
@@ -107,15 +108,27 @@ def in_key_order(groups: Groups) -> "Iterator[array[int]]":
     return map(groups.pop, merge(*runs))
 
 
-def joined(groups: "Iterable[array[int]]", first: int) -> "tuple[array[int], array[int]]":
-    """The groups end to end, and the slots that bound them if the first starts at `first`."""
-    positions, bounds = array("I"), array("I", [first])
+def joined(groups: "Iterable[array[int]]") -> "array[int]":
+    positions = array("I")
     for group in groups:
-        checkpoint()
-        if len(group) <= _COPIED_AT_ONCE:
-            positions += group
-        else:
-            for chunk in chunks(group, 0, len(group), _COPIED_AT_ONCE):
-                positions.extend(chunk)
-        bounds.append(first + len(positions))
-    return positions, bounds
+        for chunk in chunks(group, 0, len(group), _COPIED_AT_ONCE):
+            positions.extend(chunk)
+    return positions
+
+
+def store(positions: Positions, first: int, groups: "list[array[int]]") -> "array[int]":
+    """Write the groups from slot `first` on, all or none; return the slots that bound them."""
+    bounds = array("I", accumulate(map(len, groups), initial=first))
+
+    def write() -> None:
+        for slot, group in zip(bounds, groups, strict=False):
+            for start in range(0, len(group), _COPIED_AT_ONCE):
+                piece = group[start : start + _COPIED_AT_ONCE]
+                positions[slot + start : slot + start + len(piece)] = piece
+
+    try:
+        write()
+    except KeyboardInterrupt:
+        write()  # Stopping half way would lose positions.
+        raise
+    return bounds

@@ -9,7 +9,8 @@ SORT_KEY_BYTES = 1 << 20
 """The most that one sort spends on keys."""
 
 _FIXED_BYTES = 4096
-_BYTES_PER_GROUP = 640
+_BYTES_PER_GROUP = 256
+_BYTES_PER_FIRST_PASS_GROUP = 640
 _STRING_HEADER_BYTES = getsizeof("é" * 2) - 3
 
 
@@ -37,10 +38,13 @@ def index_bytes(length: int, *, width: int) -> int:
 
 def peak_index_bytes(length: int, *, width: int) -> int:
     """The most that such an index takes while it is built and sorted, `nbytes` included."""
-    groups = _BYTES_PER_GROUP * min(length, most_groups(length))
+    count = min(length, most_groups(length))
+    # During the first pass the trie and the cache are still empty.
+    unused = trie_bytes(length) + cache_bytes(length, width)
+    groups = max(_BYTES_PER_GROUP * count, _BYTES_PER_FIRST_PASS_GROUP * count - unused)
     keys = min(2 * SORT_KEY_BYTES, 512 * length)
-    # Positions are gathered in groups, and then joined, before they replace the old order.
-    return index_bytes(length, width=width) + 2 * _positions(length) + groups + keys
+    # Positions are gathered in groups before they replace the old order.
+    return index_bytes(length, width=width) + _positions(length) + groups + keys
 
 
 def trie_bytes(length: int) -> int:
@@ -54,7 +58,7 @@ def cache_bytes(length: int, width: int) -> int:
 
 def most_groups(length: int) -> int:
     """How many groups one pass may sort positions into."""
-    return min(2048 + length // 64, 1 << 18)
+    return min(2048 + length // 64, 32_768 + length // 1024)
 
 
 def _positions(length: int) -> int:

@@ -34,6 +34,10 @@ def slicer(ring: str, start: int, stop: int) -> Callable[[int], str]:
     A long slice ends after one lap and one character, since the rest only repeats.
     """
     if stop <= OVERLAP:
+        if not start:
+            return lambda position: ring[position : position + stop]
+        if stop == start + 1:
+            return lambda position: ring[position + start]
         return lambda position: ring[position + start : position + stop]
     length = text_length(ring)
     size = min(stop, length + 1) - start

@@ -7,7 +7,7 @@ from itertools import pairwise
 from random import Random
 
 from markov.checkpoints import checkpoint
-from markov.index.grouping import Positions, chunks, joined
+from markov.index.grouping import Positions, chunks, store
 from markov.index.memory import SORT_KEY_BYTES
 from markov.index.ring import slicer
 
@@ -46,6 +46,4 @@ def _partition(
     for chunk in chunks(positions, first, end, most_keys):
         for position in chunk:
             buckets[bisect(edges, key(position))].append(position)
-    buckets.reverse()
-    positions[first:end], bounds = joined((buckets.pop() for _ in range(len(buckets))), first)
-    return list(pairwise(bounds))[::2]
+    return list(pairwise(store(positions, first, buckets)))[::2]

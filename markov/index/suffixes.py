@@ -5,8 +5,8 @@ slots. A large group is split by its next character, which makes a trie. A small
 group is sorted, and then bisected.
 
 Any number of threads may read. Sorting happens under a lock, is stable, and only moves positions
-within a group that shares a prefix. A reader relies on no more than that prefix. Each move is one
-assignment, made before it is recorded, so an exception at any point leaves the array sound.
+within a group that shares a prefix. A reader relies on no more than that prefix. Each move is
+complete before it is recorded, and has no checkpoint, so work that is ended leaves all sound.
 """
 
 from array import array
@@ -15,7 +15,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from operator import sub
-from sys import getsizeof
 from threading import Lock
 from typing import Literal
 
@@ -25,6 +24,7 @@ from markov.index.grouping import Positions
 from markov.index.memory import most_groups, trie_bytes
 from markov.index.ring import OVERLAP, slicer, text_length
 from markov.index.sorting import sort_slots
+from markov.index.trie import Branch, FlatTrie, flatten
 
 LEAF_SIZE = 256
 """A group of up to this many positions is sorted rather than split."""
@@ -48,39 +48,28 @@ Pause = Callable[[], object]
 """Called between short stretches of long work, while no lock is held."""
 
 
-class _Branch:
-    """A group split by one character: `symbols[i]` owns slots `bounds[i]` to `bounds[i + 1]`.
-
-    `children[i]` is False until that group is refined, True once it is sorted to `SORT_DEPTH`,
-    and a branch once it is split.
-    """
-
-    __slots__ = ("bounds", "children", "symbols")
-
-    def __init__(self, symbols: str, bounds: "array[int]") -> None:
-        self.symbols = symbols
-        self.bounds = bounds[:]
-        self.children: list[_Branch | bool] = [False] * len(symbols)
-
-    @property
-    def nbytes(self) -> int:
-        return 32 + sum(map(getsizeof, (self, self.symbols, self.bounds, self.children)))
-
-
 class SuffixArray:
     """`positions` holds every index of the text, all in order of `sorted_depth` characters.
 
     It is empty, and that depth is 0, until the first pass has been made.
     """
 
-    def __init__(self, ring: str, positions: "Positions | None" = None, depth: int = 0) -> None:
+    def __init__(
+        self,
+        ring: str,
+        positions: "Positions | None" = None,
+        *,
+        depth: int = 0,
+        saved_trie: FlatTrie | None = None,
+    ) -> None:
         self.ring = ring
         self.length = text_length(ring)
         self.positions = array("I") if positions is None else positions
         self.sorted_depth = depth
+        self._saved_trie = saved_trie
         self._lock = Lock()
         # A branch above the root, so that the root is a child like any other.
-        self._top = _Branch(" ", array("I", [0, self.length]))
+        self._top = Branch(" ", array("I", [0, self.length]))
         self._deeply_sorted: set[tuple[int, int]] = set()
         record_bytes = trie_bytes(self.length) // 8
         self._most_deeply_sorted = record_bytes // _DEEP_SORT_RECORD_BYTES
@@ -128,29 +117,23 @@ class SuffixArray:
         """The size of each group that `context` has been split into; None if it has not been."""
         branch = self._top.children[0]
         for char in context:
-            if not isinstance(branch, _Branch):
+            if not isinstance(branch, Branch):
                 break
             branch = branch.children[branch.symbols.index(char)]
-        if not isinstance(branch, _Branch):
+        if not isinstance(branch, Branch):
             return None
         return dict(zip(branch.symbols, map(sub, branch.bounds[1:], branch.bounds), strict=True))
 
     def runs(self, first: int, end: int, offset: int) -> Iterator[tuple[str, int]]:
         """Each character at `offset` in a span sorted that far, and the slot after its last."""
-        ring, positions, length = self.ring, self.positions, self.length
-
-        def key(position: int) -> str:
-            return ring[(position + offset) % length]
-
+        positions, key = self.positions, slicer(self.ring, offset, offset + 1)
         last = key(positions[end - 1])
         while first < end:
             char = key(positions[first])
             if char == last:
                 first = end
-            elif key(positions[first + 1]) != char:
-                first += 1
             else:
-                first = bisect_right(positions, char, first + 2, end, key=key)
+                first = bisect_right(positions, char, first + 1, end - 1, key=key)
             yield char, first
             if char > "\xff":  # Only beyond Latin-1 can there be many runs.
                 checkpoint()
@@ -167,6 +150,12 @@ class SuffixArray:
             for first, end in self.spans(level):
                 self._sort_deeper(first, end, level)
             level *= _DEEPER
+
+    def flat_trie(self) -> FlatTrie:
+        """The whole trie, for saving. This sorts the array."""
+        self.sort()
+        self._refine_all(self._top, 0, SORT_DEPTH, None)
+        return flatten(self._top.children[0])
 
     def spans(self, k: int) -> Iterator[tuple[int, int]]:
         """The span of every k-gram in turn. The array must be sorted to that depth."""
@@ -196,7 +185,7 @@ class SuffixArray:
     def _first_pass(self) -> "tuple[array[int], int]":
         for width in range(grouping.first_pass_width(self.ring), 0, -1):
             if (groups := grouping.by_first_characters(self.ring, width)) is not None:
-                return grouping.joined(grouping.in_key_order(groups), 0)[0], width
+                return grouping.joined(grouping.in_key_order(groups)), width
         # The alphabet is too large to have a group for each character.
         positions = array("I")
         for start in range(0, self.length, grouping.CHUNK):
@@ -222,7 +211,7 @@ class SuffixArray:
             level *= _DEEPER
         return self._narrow(context, first, end)
 
-    def _refine_all(self, branch: _Branch, level: int, depth: int, pause: Pause | None) -> None:
+    def _refine_all(self, branch: Branch, level: int, depth: int, pause: Pause | None) -> None:
         if level < depth:
             if pause:
                 pause()
@@ -231,7 +220,7 @@ class SuffixArray:
                 if refined is not True:
                     self._refine_all(refined, level + 1, depth, pause)
 
-    def _refine(self, parent: _Branch, slot: int, level: int) -> _Branch | Literal[True]:
+    def _refine(self, parent: Branch, slot: int, level: int) -> Branch | Literal[True]:
         """Split or sort a child of `parent`, whose positions agree on `level` characters."""
         first, end = parent.bounds[slot], parent.bounds[slot + 1]
         self.prepare()
@@ -244,7 +233,9 @@ class SuffixArray:
             parent.children[slot] = branch or True
             return branch or True
 
-    def _split(self, first: int, end: int, level: int) -> _Branch | None:
+    def _split(self, first: int, end: int, level: int) -> Branch | None:
+        if self._saved_trie:
+            return self._saved_trie.branch(first, level)
         # Leaves grow as the trie's memory runs out, so that the largest groups can still split.
         if (end - first) * self._trie_room <= LEAF_SIZE * self._trie_budget or level >= _TRIE_DEPTH:
             return None
@@ -257,23 +248,21 @@ class SuffixArray:
         self._trie_room -= nbytes
         return branch
 
-    def _split_by_bisecting(self, first: int, end: int, level: int) -> _Branch | None:
+    def _split_by_bisecting(self, first: int, end: int, level: int) -> Branch | None:
         checkpoint()
         runs = dict(islice(self.runs(first, end, level), most_groups(self.length)))
         bounds = array("I", [first, *runs.values()])
-        return _Branch("".join(runs), bounds) if bounds[-1] == end else None
+        return Branch("".join(runs), bounds) if bounds[-1] == end else None
 
-    def _split_by_grouping(self, first: int, end: int, level: int) -> _Branch | None:
+    def _split_by_grouping(self, first: int, end: int, level: int) -> Branch | None:
         if self._repeats(first, end):
             return None
         ring = self.ring
         groups = grouping.by_character(ring, grouping.chunks(self.positions, first, end), level)
         if groups is None:
             return None
-        self.positions[first:end], bounds = grouping.joined(grouping.in_key_order(groups), first)
-        return _Branch(
-            "".join([ring[self.positions[slot] + level] for slot in bounds[:-1]]), bounds
-        )
+        bounds = grouping.store(self.positions, first, list(grouping.in_key_order(groups)))
+        return Branch("".join([ring[self.positions[slot] + level] for slot in bounds[:-1]]), bounds)
 
     def _repeats(self, first: int, end: int) -> bool:
         """Whether a large group has so few continuations that one sort beats many splits."""
@@ -295,4 +284,4 @@ class SuffixArray:
 
 
 def _rebuild(ring: bytes, positions: "array[int]", depth: int) -> SuffixArray:
-    return SuffixArray(ring.decode("utf-8", "surrogatepass"), positions, depth)
+    return SuffixArray(ring.decode("utf-8", "surrogatepass"), positions, depth=depth)

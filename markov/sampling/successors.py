@@ -47,7 +47,8 @@ class SuccessorTable:
         groups: defaultdict[str, list[int]] = defaultdict(list)
         for first, end in suffixes.spans(depth):
             # A copy, since another thread may sort the span meanwhile.
-            span = array("I", suffixes.positions[first:end].tobytes())
+            with suffixes.locked():
+                span = array("I", suffixes.positions[first:end].tobytes())
             if not ring.startswith(ending, span[0] + lead) or not first:
                 yield groups
                 groups.clear()

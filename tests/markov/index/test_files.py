@@ -38,9 +38,20 @@ def test_a_seed_gives_the_same_text_from_a_loaded_index(path, k, length):
 
 
 def test_the_format_is_as_documented(path):
-    TextIndex("cab").save(path)
-    header = struct.pack("=8sHHIQQ", b"\x89MARKOV\n", 0xFEFF, 1, 0, 3, 35)
-    assert path.read_bytes() == header + struct.pack("=3I", 1, 2, 0) + (b"cab" * 12)[:35]
+    TextIndex("b" + "a" * 256).save(path)
+    header = struct.pack("=8sHHI4Q", b"\x89MARKOV\n", 0xFEFF, 1, 0, 257, 1, 2, 289)
+    trie = struct.pack("=Q2I2I2I", 0, 0, 2, ord("a"), ord("b"), 256, 257)
+    assert path.read_bytes().startswith(header + trie)
+    positions = struct.unpack_from("=257I", path.read_bytes(), len(header + trie))
+    assert positions[-33:] == (*range(225, 257), 0)
+    assert path.read_bytes()[len(header + trie) + 4 * 257 :] == b"b" + b"a" * 256 + b"b" + b"a" * 31
+
+
+def test_a_loaded_index_can_be_saved_again(path):
+    TextIndex(prose(9000)).save(path)
+    saved = path.read_bytes()
+    TextIndex.load(path).save(path)
+    assert path.read_bytes() == saved
 
 
 def test_messages_are_saved_without_the_removed_and_can_change_again(path):
