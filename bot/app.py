@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from bot.chat import Chat, Member, Place
@@ -25,12 +26,23 @@ log = logging.getLogger(__name__)
 
 
 class App:
-    def __init__(self, settings: Settings, store: Store, chat: Chat, workers: Workers) -> None:
+    def __init__(
+        self,
+        settings: Settings,
+        store: Store,
+        chat: Chat,
+        workers: Workers,
+        *,
+        index_dir: Path | None = None,
+    ) -> None:
+        """The bundled corpora are kept in `index_dir` between runs."""
         self.settings, self.store, self.workers = settings, store, workers
         self._chat = chat
         self.jobs = Jobs()
         self.catalog = Catalog(settings.corpora_dir)
-        self.models = ModelCache(store, self.catalog, workers, settings.memory_mb * MEGABYTE)
+        self.models = ModelCache(
+            store, self.catalog, workers, limit=settings.memory_mb * MEGABYTE, index_dir=index_dir
+        )
         self._unsubscribe = store.events.subscribe(ModelUpdater(self.models, self.jobs).follow)
         self.runner = ModelRunner(store, self.models, workers)
         self.sources = Sources(self.catalog, chat, self.runner)

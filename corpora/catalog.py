@@ -54,6 +54,10 @@ class Catalog:
         with _reading(path), path.open("rb") as file:
             yield read_document(file, path.name, checkpoint=checkpoint)
 
+    def is_bundled(self, name: str) -> bool:
+        """False for a text of the operator's, also where it replaces a bundled one."""
+        return self._paths(name)[0].is_relative_to(_BUNDLED_DIR)
+
     def version(self, name: str) -> Hashable:
         """A value that changes when the text called `name` does."""
         path = self._paths(name)[0]

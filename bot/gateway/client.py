@@ -38,7 +38,9 @@ class MarkovClient(discord.AutoShardedClient):
         count = settings.shard_count or 1
         share = len(settings.shard_ids) / count if settings.shard_ids else 1
         self._chat = DiscordChat(self, share_of_shards=share)
-        self.app = App(settings, store, self._chat, Workers())
+        self.app = App(
+            settings, store, self._chat, Workers(), index_dir=settings.data_dir / "cache"
+        )
         self._learning, self._listener = self.app.learning, self.app.learning.listener
         self.tree = Commands(self, self.app, self._chat.command_ids)
         self._cached_at_disconnect: dict[int, list[discord.Guild]] = {}

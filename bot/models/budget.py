@@ -3,8 +3,8 @@
 import asyncio
 from collections import OrderedDict
 from collections.abc import Callable
-from concurrent.futures import Future
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from bot.chat import NEWEST
@@ -29,7 +29,10 @@ class Model:
     nbytes: int = 0
     dropped: bool = False
     leases: set["Lease"] = field(default_factory=set)
-    sorting: Future[None] | None = None
+    sorting: asyncio.Future[None] | None = None
+    sort_bytes: int = 0
+    """Kept for a large index until it is sorted, since any answer may sort a part of it."""
+    to_save_at: Path | None = None
     oldest_id: int = NEWEST
     """A history holds the stored messages from this id up; 0 if it holds all."""
     pending: list[Effect] = field(default_factory=list)

@@ -3,45 +3,46 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Collection, Iterator
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Collection, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from functools import partial
+from pathlib import Path
 from typing import Any
 
+from bot.models import saved
 from bot.models.budget import Budget, Lease, Model
 from bot.models.emoji import EmojiTable
 from bot.models.keys import History, Key, Shared, Uploaded
 from bot.models.loading import Loader, Reserve
+from bot.models.turns import Announce, BuildTurns
 from bot.models.workers import AbandonedError, Asker, KeyedSemaphore, Workers
-from bot.settings import MEGABYTE
 from bot.storage.events import Effect
 from bot.storage.store import Store
 from corpora import Catalog
-from markov import MessageIndex, TextIndex
 
-# Large builds take turns, so that small ones never wait behind them, and so that no two can each
-# hold memory that the other needs.
-_LARGE_BUILD_BYTES = 40 * MEGABYTE
-_SMALL_BUILDS_AT_ONCE = 2
 # One server's history leaves room for the others, and for its own new messages.
 _HISTORY_SHARE = 0.7
-_SORTED_AHEAD_FROM = 1_000_000
-
-
-class _LargeBuildWaitsError(Exception):
-    """A build turned out to be large while another large one was running."""
 
 
 class ModelCache:
     """All of this runs on the event loop. Threads are handed indexes, which never change."""
 
-    def __init__(self, store: Store, catalog: Catalog, workers: Workers, limit: int) -> None:
+    def __init__(
+        self,
+        store: Store,
+        catalog: Catalog,
+        workers: Workers,
+        *,
+        limit: int,
+        index_dir: Path | None,
+    ) -> None:
         self._store, self._catalog, self._workers = store, catalog, workers
+        self._index_dir = index_dir
         self.budget = Budget(limit, self.drop)
         self._ready: dict[Key, Model] = {}
         self._by_guild: defaultdict[int | None, set[Model]] = defaultdict(set)
         self._server_builds, self._key_builds = KeyedSemaphore(1), KeyedSemaphore(1)
-        self._small_builds = asyncio.Semaphore(_SMALL_BUILDS_AT_ONCE)
-        self._large_build = asyncio.Lock()
+        self._turns = BuildTurns(limit)
 
     @contextmanager
     def lease(self) -> Iterator[Lease]:
@@ -59,7 +60,7 @@ class ModelCache:
         if key not in self._ready:
             async with self._server_builds(asker and asker.group), self._key_builds(key):
                 if key not in self._ready:
-                    self.install(await self._build(lease, key, asker))
+                    self.install(await self._turns.run(partial(self._build, lease, key, asker)))
         lease.hold(self._ready[key])
         return self._ready[key]
 
@@ -68,13 +69,12 @@ class ModelCache:
             model = await self.hold(lease, key, None)
         self.sort_ahead(model)
         if model.sorting:
-            with suppress(AbandonedError):
-                await asyncio.wrap_future(model.sorting)
+            await asyncio.wait([model.sorting])
 
     async def build_successor(self, lease: Lease, key: Key) -> Model:
         """A fresh model for a key, while the one in use carries on."""
         async with self._key_builds(key):
-            return await self._build(lease, key, None)
+            return await self._turns.run(partial(self._build, lease, key, None))
 
     def install(self, model: Model) -> None:
         assert model.key is not None
@@ -121,13 +121,22 @@ class ModelCache:
 
     def sort_ahead(self, model: Model) -> None:
         """A large index that is left to sort itself slows its first hundreds of answers."""
-        is_index = isinstance(model.content, TextIndex | MessageIndex)
-        if model.sorting is None and is_index and len(model.content) > _SORTED_AHEAD_FROM:
-            model.sorting = self._workers.run_when_quiet(
-                # The index is looked up late, so that a queued sort does not keep it in memory.
-                lambda pause: model.content.prepare(fully=True, pause=pause),
-                wanted=lambda: not model.dropped,
-            )
+
+        def sort(pause: Callable[[], None]) -> None:
+            # The index is looked up late, so that a queued sort does not keep it in memory.
+            if index := model.content:
+                index.prepare(fully=True, pause=pause)
+                if model.to_save_at:
+                    saved.save(index, model.to_save_at)
+
+        def finished(sorting: asyncio.Future[None]) -> None:
+            if not (sorting.cancelled() or sorting.exception()):
+                model.sort_bytes = 0
+                self._account(model)
+
+        if model.sorting is None and (model.sort_bytes or model.to_save_at):
+            model.sorting = self._workers.run_when_quiet(sort, wanted=lambda: not model.dropped)
+            model.sorting.add_done_callback(finished)
 
     def drop(self, model: Model) -> None:
         """Free a model. Work that is using it ends at its next checkpoint."""
@@ -140,30 +149,8 @@ class ModelCache:
             del self._by_guild[model.guild_id]
         self.budget.remove(model)
 
-    async def _build(self, lease: Lease, key: Key, asker: Asker | None) -> Model:
-        large = min(_LARGE_BUILD_BYTES, self.budget.limit // 8)
-        try:
-            async with AsyncExitStack() as small_turn, AsyncExitStack() as large_turn:
-                await small_turn.enter_async_context(self._small_builds)
-                is_large = False
-
-                async def before_reserving(nbytes: int) -> None:
-                    nonlocal is_large
-                    if nbytes > large and not is_large:
-                        if self._large_build.locked():
-                            raise _LargeBuildWaitsError
-                        is_large = True
-                        await small_turn.aclose()
-                        await large_turn.enter_async_context(self._large_build)
-
-                return await self._build_in_turn(lease, key, asker, before_reserving)
-        except _LargeBuildWaitsError:
-            pass  # It starts again, so that it holds no memory while it waits.
-        async with self._large_build:
-            return await self._build_in_turn(lease, key, asker, None)
-
-    async def _build_in_turn(
-        self, lease: Lease, key: Key, asker: Asker | None, before_reserving: Reserve | None
+    async def _build(
+        self, lease: Lease, key: Key, asker: Asker | None, announce: Announce
     ) -> Model:
         model = Model(key, key.guild_id if isinstance(key, History | Uploaded) else None)
         lease.hold(model)
@@ -173,8 +160,7 @@ class ModelCache:
         async def reserve(nbytes: int) -> None:
             nonlocal waited
             asked = time.monotonic()
-            if before_reserving:
-                await before_reserving(nbytes)
+            await announce(nbytes)
             await self.budget.reserve(model, nbytes, lease)
             waited += time.monotonic() - asked
 
@@ -197,18 +183,26 @@ class ModelCache:
         match key:
             case History():
                 most_bytes = int(self.budget.limit * _HISTORY_SHARE)
-                index = await loader.history(self._store, key, most_bytes)
-                model.built_length = len(index)
-                return index
+                return await loader.history(self._store, key, most_bytes)
             case Uploaded():
                 return await loader.upload(self._store, key)
             case Shared():
+                if path := self._saved_path(key):
+                    if index := await loader.saved(path):
+                        return index
+                    model.to_save_at = path
                 return await loader.shared(self._catalog, key)
         await reserve(key.peak_bytes + model.side_bytes)
         return await self._workers.build(key.load)
 
+    def _saved_path(self, key: Shared) -> Path | None:
+        if self._index_dir and self._catalog.is_bundled(key.name):
+            return saved.path_of(key, self._index_dir)
+        return None
+
     def _account(self, model: Model) -> None:
-        self.budget.resize(model, model.content.nbytes + model.side_bytes)
+        if not model.dropped:
+            self.budget.resize(model, model.content.nbytes + model.side_bytes + model.sort_bytes)
 
 
 def _as_indexed(effect: Effect, hidden_ids: set[int]) -> Effect:

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mappin
 from functools import partial
 from itertools import compress
 from operator import not_
+from pathlib import Path
 from typing import TypeVar
 
 from bot.learning.filter import screen_stored
@@ -14,14 +15,16 @@ from bot.models.sizes import TextSize
 from bot.models.workers import AbandonedError, Workers
 from bot.storage.store import Store
 from corpora import Catalog
-from markov import MessageIndex, TextIndex
+from markov import IndexFileError, MessageIndex, TextIndex
 from markov.checkpoints import checkpoint
 
 T = TypeVar("T")
+Index = TypeVar("Index", TextIndex, MessageIndex)
 
 Reserve = Callable[[int], Awaitable[None]]
 """Waits until the model may take so many bytes in all."""
 
+_SORTED_AHEAD_FROM = 1_000_000
 _CHUNK_LENGTH = 500_000
 _LONGEST_EMOJI = 64
 
@@ -59,6 +62,15 @@ class Loader:
             await self._run(partial(self._add_export if is_chat else self._add, chunk))
             await self._reserve(self._peak_bytes(self._size))
         return await self._run(self._message_index if is_chat else self._text_index)
+
+    async def saved(self, path: Path) -> TextIndex | None:
+        """A sorted index from its file, if that is there and sound."""
+        try:
+            # A character takes five bytes in the file, and under eight in memory.
+            await self._reserve(2 * path.stat().st_size)  # noqa: ASYNC240 - it takes no time
+            return await self._run(lambda: TextIndex.load(path))
+        except (OSError, IndexFileError):
+            return None
 
     async def shared(self, catalog: Catalog, key: Shared) -> TextIndex | MessageIndex:
         chunks, is_chat = read_shared(catalog, key.name), False
@@ -107,9 +119,7 @@ class Loader:
                 checkpoint()
                 yield from self._chunks.pop().split("\n")
 
-        index = MessageIndex(messages())
-        index.prepare()
-        return index
+        return self._prepared(MessageIndex(messages()))
 
     def _text_index(self) -> TextIndex:
         # The index is circular: without a line break the last word would run into the first.
@@ -119,7 +129,13 @@ class Loader:
         self._chunks.clear()
         index = TextIndex(text)
         del text
+        return self._prepared(index)
+
+    def _prepared(self, index: Index) -> Index:
         index.prepare()
+        self._model.built_length = len(index)
+        if len(index) > _SORTED_AHEAD_FROM:
+            self._model.sort_bytes = max(1, self._size.peak_bytes - index.nbytes)
         return index
 
 

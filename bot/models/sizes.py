@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from markov.index.memory import character_bytes, peak_index_bytes
+
 
 @dataclass(frozen=True)
 class TextSize:
@@ -10,11 +12,9 @@ class TextSize:
     """Bytes a character. A Python string gives each as many as its widest needs."""
 
     def plus(self, text: str) -> "TextSize":
-        widest = 0 if text.isascii() else ord(max(text))
-        width = 1 if widest < 0x100 else 2 if widest < 0x10000 else 4
-        return TextSize(self.length + len(text), max(self.width, width))
+        return TextSize(self.length + len(text), max(self.width, character_bytes(text)))
 
     @property
     def peak_bytes(self) -> int:
         """The most that building and sorting take."""
-        return 20_000 + self.length * (self.width + 8)
+        return peak_index_bytes(self.length + 1, width=self.width)

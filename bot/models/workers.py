@@ -5,7 +5,7 @@ import time
 import traceback
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from threading import Event
@@ -30,7 +30,8 @@ _BUILD_SECONDS = 600.0
 _ALLOWED_SECONDS = 8.0
 _FORGIVEN_PER_SECOND = 0.1
 _FREE_SECONDS_PER_REQUEST = 0.1
-_CHECK_SECONDS = 0.02
+# While members wait, spare work runs for a tenth of the time, so that it ends on a busy bot too.
+_SPARE_WORK_SECONDS = 0.005
 
 
 class AbandonedError(Exception):
@@ -140,18 +141,22 @@ class Workers:
 
     def run_when_quiet(
         self, work: Callable[[Callable[[], None]], None], *, wanted: Callable[[], bool]
-    ) -> Future[None]:
-        """Queue work that nobody waits for. It is given a pause that lasts while members wait."""
+    ) -> asyncio.Future[None]:
+        """Queue work that nobody waits for. It is given a pause, which gives way to members."""
+        works_until = 0.0
 
         def check() -> None:
             if self._closed or not wanted():
                 raise AbandonedError
 
         def pause() -> None:
-            while not self._quiet.wait(_CHECK_SECONDS):
-                check()
+            nonlocal works_until
+            if time.monotonic() > works_until:
+                self._quiet.wait(_SPARE_WORK_SECONDS * 9)
+                works_until = time.monotonic() + _SPARE_WORK_SECONDS
 
-        return self._spare_thread.submit(_checked, lambda: work(pause), check)
+        loop = asyncio.get_running_loop()
+        return loop.run_in_executor(self._spare_thread, _checked, lambda: work(pause), check)
 
     def close(self) -> None:
         self._closed = True

@@ -87,9 +87,9 @@ class Channel(ConsoleChat):
         return await self.consult(lambda source: source.count(text), author)
 
     @asynccontextmanager
-    async def running(self, settings):
+    async def running(self, settings, **options):
         async with open_store(settings) as store:
-            self.app = App(settings, store, self, Workers())
+            self.app = App(settings, store, self, Workers(), **options)
             try:
                 yield self
             finally:

@@ -27,7 +27,7 @@ class ChannelLife(RuleBasedStateMachine):
         self.runner, self.stack, self.channel = asyncio.Runner(), AsyncExitStack(), Channel()
         self.folder = tempfile.TemporaryDirectory()
         self.settings = Settings(
-            Path(self.folder.name), secret_key=new_key(), max_messages=CAP, memory_mb=1
+            Path(self.folder.name), secret_key=new_key(), max_messages=CAP, memory_mb=7
         )
         self.expected, self.opted_out = {}, set()
         self.runner.run(self._start())

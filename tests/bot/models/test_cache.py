@@ -6,17 +6,21 @@ from random import Random
 from bot.models.workers import MOST_WAITING_PER_MEMBER, Asker
 from bot.settings import MEGABYTE
 from bot.storage.messages import Change
-from tests.bot.harness import HERE, Channel
+from tests.bot.harness import HERE, Channel, file_of
 
 
 async def test_models_stay_inside_the_budget_least_recently_used_out_first(settings):
-    async with Channel().running(replace(settings, memory_mb=3)) as channel:
+    async with Channel().running(replace(settings, memory_mb=9)) as channel:
         await channel.run("markov-admin learn")
         channel.send("kept warm")
         first = await channel.consult(lambda source: source)
-        for k, play in enumerate(("hamlet", "macbeth", "othello", "king-lear", "pericles") * 2, 1):
+        for k, play in enumerate(
+            ("hamlet", "macbeth", "othello", "king-lear", "pericles", "cymbeline", "coriolanus")
+            * 2,
+            1,
+        ):
             assert f"k={k}" in await channel.run("markov generate", corpus=play, k=k)
-            assert 0 < channel.app.models.budget.nbytes <= 3 * MEGABYTE
+            assert 0 < channel.app.models.budget.nbytes <= 9 * MEGABYTE
             assert await channel.consult(lambda source: source) is first
         assert "MARKOV_MEMORY_MB" in await channel.run("markov generate", corpus="shakespeare")
 
@@ -56,21 +60,21 @@ def long_message(number):
 
 async def test_a_history_too_large_speaks_from_its_newest_messages_and_says_so(settings):
     channel = Channel()
-    messages = [channel.send(long_message(number)) for number in range(300)]
-    async with channel.running(replace(settings, memory_mb=2)):
+    messages = [channel.send(long_message(number)) for number in range(900)]
+    async with channel.running(replace(settings, memory_mb=10)):
         await channel.run("markov-admin learn")
         status = await channel.run("markov status")
         held = int(re.search(r"newest (\d+) messages only", status)[1])
-        assert 50 < held < 300
-        counts = [await channel.count(f"n{number}n") for number in (299, 300 - held, 299 - held)]
+        assert 50 < held < 900
+        counts = [await channel.count(f"n{number}n") for number in (899, 900 - held, 899 - held)]
         assert counts == [1, 1, 0]
         for message in messages[0], messages[-1]:
             channel.delete(message)
-        assert [await channel.count(word) for word in ("n0n", "n299n", "\0")] == [0, 0, held - 1]
+        assert [await channel.count(word) for word in ("n0n", "n899n", "\0")] == [0, 0, held - 1]
 
 
 async def test_builds_wait_for_room(settings, monkeypatch):
-    async with Channel().running(replace(settings, memory_mb=4)) as channel:
+    async with Channel().running(replace(settings, memory_mb=10)) as channel:
         budget, peaks = channel.app.models.budget, []
         resize = budget.resize
 
@@ -89,7 +93,7 @@ async def test_builds_wait_for_room(settings, monkeypatch):
             for member, play in enumerate(plays, 1)
         ]
         assert all(await asyncio.gather(*asked))
-        assert 2 * MEGABYTE < max(peaks) <= 4 * MEGABYTE
+        assert 5 * MEGABYTE < max(peaks) <= 10 * MEGABYTE
 
 
 async def test_a_build_is_charged_to_whoever_caused_it(channel, monkeypatch):
@@ -101,10 +105,42 @@ async def test_a_build_is_charged_to_whoever_caused_it(channel, monkeypatch):
 
 
 async def test_a_large_model_is_sorted_after_its_first_answer(channel, monkeypatch):
-    monkeypatch.setattr("bot.models.cache._SORTED_AHEAD_FROM", 100_000)
+    monkeypatch.setattr("bot.models.loading._SORTED_AHEAD_FROM", 100_000)
     await channel.run("markov freq", kgram="t", corpus="hamlet")
     model = channel.app.models.ready(channel.app.sources.shared("hamlet").key)
-    assert await asyncio.wrap_future(model.sorting) is None
+    await model.sorting
+    assert channel.app.models.budget.nbytes == model.content.nbytes + model.side_bytes
+
+
+async def test_only_bundled_corpora_are_saved_and_a_lost_or_cut_file_costs_only_time(
+    settings, tmp_path
+):
+    folder = tmp_path / "cache"
+    (tmp_path / "texts").mkdir()
+    (tmp_path / "texts" / "macbeth.txt").write_text("the operator's own")
+
+    async def counts():
+        own = replace(settings, corpora_dir=tmp_path / "texts")
+        async with Channel().running(own, index_dir=folder) as channel:
+            await channel.run("markov-admin upload", name="own", file=file_of("the upload"))
+            replies = []
+            for name in "macbeth", "own", "hamlet":
+                replies.append(await channel.run("markov freq", kgram="the", corpus=name))
+                await channel.app.models.warm(
+                    channel.app.sources.choose(channel.request(), name).key
+                )
+            return replies
+
+    built = await counts()
+    (saved,) = folder.iterdir()
+    assert saved.name.startswith("hamlet.")
+    whole = saved.read_bytes()
+    saved.write_bytes(whole[:5000])
+    assert await counts() == built
+    assert saved.read_bytes() == whole
+    written_at = saved.stat().st_mtime_ns
+    assert await counts() == built
+    assert saved.stat().st_mtime_ns == written_at
 
 
 async def test_stored_text_that_would_not_be_learned_today_is_hidden_but_kept(channel):

@@ -12,7 +12,7 @@ from tests.standin import until
 @pytest.fixture
 async def chatting(channel):
     await channel.run("markov-admin learn")
-    for number in range(40):
+    for number in range(400):
         channel.send(f"apple {number}", author=1)
         channel.send(f"pear {number}", author=2)
     return channel
@@ -31,10 +31,10 @@ async def watched(channel):
 
 
 async def test_the_answer_after_a_forget_needs_no_rebuild(chatting, monkeypatch):
-    assert await chatting.count("pear") == 40
+    assert await chatting.count("pear") == 400
     monkeypatch.delattr(type(chatting.app.store.messages), "load")
     await chatting.press("forget", member=2)
-    assert (await chatting.count("pear"), await chatting.count("apple")) == (0, 40)
+    assert (await chatting.count("pear"), await chatting.count("apple")) == (0, 400)
 
 
 @pytest.mark.parametrize("soon", ["SECONDS_BEFORE_REBUILD", "SECONDS_BEFORE_DROP"])
@@ -44,13 +44,13 @@ async def test_forgotten_text_leaves_memory(chatting, monkeypatch, no_collector,
     await chatting.press("forget", member=2)
     chatting.send("apple meanwhile")
     await until(lambda: index() is None)
-    assert await chatting.consult(lambda source: (source.waste, source.count("apple"))) == (0, 41)
+    assert await chatting.consult(lambda source: (source.waste, source.count("apple"))) == (0, 401)
 
 
 async def test_a_dropped_model_is_freed_at_once_even_with_a_sort_queued_and_an_error_kept(
     chatting, monkeypatch, no_collector
 ):
-    monkeypatch.setattr("bot.models.cache._SORTED_AHEAD_FROM", 0)
+    monkeypatch.setattr("bot.models.loading._SORTED_AHEAD_FROM", 0)
     async with chatting.app.workers.turn(chatting.request(9).asker):  # Sorts wait for members.
         await chatting.run("markov freq", kgram="a", corpus="hamlet")
         index = await watched(chatting)
