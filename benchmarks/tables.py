@@ -6,4 +6,8 @@ from collections.abc import Iterable, Sequence
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print("\n|", " | ".join(header), "|\n|---|" + "--:|" * (len(header) - 1), flush=True)
     for row in rows:
-        print("|", " | ".join(row), "|", flush=True)
+        print_row(row)
+
+
+def print_row(row: Sequence[str]) -> None:
+    print("|", " | ".join(row), "|", flush=True)
