@@ -72,8 +72,9 @@ def _inspect(stack: ExitStack, old: Path, settings: Settings) -> Split:
         raise _refused(f"There is no database in {old}.")
     stack.enter_context(folder.locked(old))
     with folder.explaining_faults(old), closing(connect(old / folder.DATABASE_NAME)) as sql:
+        if folder.check_sound(sql):
+            folder.check_key(sql, settings.secret_key)
         migrate(sql)
-        folder.check_key(sql, settings.secret_key)
         return Split.parse(folder.get_meta(sql, "split") or "")
 
 

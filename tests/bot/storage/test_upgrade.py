@@ -13,6 +13,7 @@ import pytest
 
 from bot.chat import NEWEST
 from bot.errors import StartupError
+from bot.operations.adopt import adopt
 from bot.operations.backup import restore
 from bot.operations.check import check
 from bot.storage.cipher import Cipher, new_key
@@ -70,6 +71,14 @@ async def test_a_check_or_a_refused_start_does_not_upgrade(released):
         async with open_store(replace(released, secret_key=new_key())):
             pass
     assert query(released, "PRAGMA user_version") == [(1,)]
+
+
+async def test_a_released_folder_can_be_adopted(released, tmp_path):
+    new = replace(released, data_dir=tmp_path / "new")
+    adopt(new, [released.data_dir])
+    async with open_store(new) as store:
+        assert store.guilds.get(GUILD) == SETTINGS
+        await assert_holds_the_released_text(store)
 
 
 async def test_a_released_backup_opens_whole(released):
