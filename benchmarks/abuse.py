@@ -191,7 +191,9 @@ async def main() -> None:
     parser.add_argument("--memory-mb", default="512")
     arguments = parser.parse_args()
     chosen = [each for each in SCENARIOS if each.__name__ in (arguments.only or [each.__name__])]
-    print_table(["In one server", "Slowest `generate` in another (ms)", "Peak (MB)", "SIGTERM (s)"], [])
+    print_table(
+        ["In one server", "Slowest `generate` in another (ms)", "Peak (MB)", "SIGTERM (s)"], []
+    )
     for scenario in chosen:
         print_row(await _row(scenario, arguments.chat, arguments.memory_mb))
 

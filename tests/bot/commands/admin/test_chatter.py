@@ -40,3 +40,39 @@ async def test_history_is_not_spoken_to_those_who_may_not_read_it(learning):
     await learning.member.send(learning.general, f"{learning.guild.me.mention} password")
     (post,) = posts(learning)
     assert "Read Message History" in post
+
+
+async def answered(server, channel, text):
+    await server.member.send(channel, text)
+    return channel.last_message.author.bot
+
+
+async def test_mentions_false_is_silence_until_it_is_undone(server):
+    mention = f"{server.guild.me.mention} the skull"
+    await server.admin("use", corpus="hamlet")
+    await server.admin("chatter", chance=100, cooldown=0)
+    await server.admin("chatter", mentions=False)
+    assert not await answered(server, server.general, mention)
+    assert not await answered(server, server.general, "hello")
+    await server.admin("chatter", mentions=True)
+    assert await answered(server, server.general, mention)
+
+
+async def test_the_servers_setting_spares_a_silenced_channel_and_off_holds_everywhere(server):
+    quiet, own = (server.guild.create_text_channel(name) for name in ("quiet", "own"))
+    await server.admin("chatter", where=quiet, mentions=False)
+    await server.admin("chatter", where=own, chance=100, cooldown=0)
+    await server.admin("chatter", chance=100, cooldown=0, scope="server")
+    later = server.guild.create_text_channel("later")
+    channels = quiet, own, later
+    assert [await answered(server, each, "hello") for each in channels] == [False, True, True]
+    await server.admin("chatter", chance=0, scope="server")
+    assert [await answered(server, each, "hello") for each in channels] == [False] * 3
+    await server.admin("chatter", mentions=False, scope="server")
+    assert not await answered(server, own, server.guild.me.mention)
+
+
+async def test_chatter_leaves_other_bots_commands_alone(server):
+    await server.admin("use", corpus="hamlet")
+    await server.admin("chatter", chance=100, cooldown=0)
+    assert not await answered(server, server.general, "!rank")
