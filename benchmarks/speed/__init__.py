@@ -1,0 +1,1 @@
+"""Speed and memory of the library and its command line, beside the peers."""
