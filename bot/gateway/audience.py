@@ -128,4 +128,4 @@ class Audiences:
 
     def _compatible(self, first: _Roles, second: _Roles) -> bool:
         barred = first.none_of | second.none_of
-        return not (self._everyone <= barred or first.any_of <= barred or second.any_of <= barred)
+        return not (first.any_of <= barred or second.any_of <= barred)

@@ -80,7 +80,8 @@ class ProgressMessage:
         if read.server_wide:
             if channel.withdrawn or place.id not in chat.audible(read.report_to):
                 return False  # Since the command was run, perhaps before a restart.
-            return channel.shared or await chat.announce(place, Reply(_announcement(shared=True)))
+            knows = channel.shared and channel.learning
+            return knows or await chat.announce(place, Reply(_announcement(shared=True)))
         if self._show is None:
             return False
         # A thread feeds its parent, so the parent must be told too.

@@ -86,9 +86,6 @@ class ReadStore:
         place, key = read.place, (read.channel_id, read.request_id)
 
         def work(sql: sqlite3.Connection) -> bool:
-            guild = self._guilds.get(place.guild_id)
-            if read.server_wide and guild.channel(place.id).withdrawn:
-                return False
             if not sql.execute(f"UPDATE reads SET announced = 1 WHERE {_THIS_READ}", key).rowcount:
                 return False
             set_channel(sql, place, learning=True, learned_at=read.request_id, withdrawn=False)
@@ -96,7 +93,8 @@ class ReadStore:
                 set_channel(sql, place, shared=True)
                 set_guild(sql, place.guild_id, speaks_from_server=True)
                 return True
-            if not guild.speaks_from_server:  # Then a channel with no corpus speaks from itself.
+            if not self._guilds.get(place.guild_id).speaks_from_server:
+                # Then a channel with no corpus speaks from its own history.
                 query = "UPDATE channels SET corpus = NULL WHERE id = ? AND corpus NOT IN (?, ?)"
                 sql.execute(query, (place.id, HISTORY, SERVER_HISTORY))
             sql.execute(

@@ -50,7 +50,7 @@ async def test_it_learns_what_may_be_heard_here_and_says_what_it_left_out(server
     names = ("staff", "owners", "unseen", "adults", "rules", "stopped", "erased")
     out = {name: add(server, name, "fig") for name in names}
     out["voice"] = add(server, "voice", "fig", type=ChannelType.voice)
-    restrict(server, out["staff"], server.manager, bot)
+    restrict(server, out["staff"], *server.guild.member_roles[server.manager], bot)
     restrict(server, out["owners"], bot)
     restrict(server, out["unseen"], server.manager)
     discord.set_age_limit(out["adults"], True)
@@ -146,9 +146,7 @@ async def test_a_stop_beats_an_announcement_that_is_on_its_way(server):
 
 @on_shared_bot
 async def test_a_plain_learn_neither_widens_nor_undoes(server):
-    staff, chosen = add(server, "staff", "fig"), add(server, "chosen")
-    restrict(server, staff, server.manager, server.discord.bot)
-    memes = add(server, "memes", "pear")
+    chosen, memes = add(server, "chosen"), add(server, "memes", "pear")
     await server.learn()
     await server.learn(where=chosen)
     await server.admin("use", corpus="channel", where=chosen).answered()
@@ -159,6 +157,9 @@ async def test_a_plain_learn_neither_widens_nor_undoes(server):
     assert SHARED in (await server.learn(where=memes)).text
     assert "only here" in (await server.learn(where=later)).text
     await server.learn(where=chosen)
+    await server.admin("use", corpus="shakespeare", where=memes).answered()
+    await server.learn(where=memes)
+    await server.ask("freq", kgram="rain", where=memes).wait_for("1 time in shakespeare")
     assert await server.count("plum", corpus="server") == 0
     await server.ask("freq", kgram="pear").wait_for("occurs 1 time")
     await server.ask("freq", kgram="pear", where=later).wait_for("occurs 1 time")
@@ -181,6 +182,13 @@ async def test_with_nothing_to_learn_it_says_why_in_private(server):
     assert refusal.private
     server.discord.set_overwrite(server.channel, server.discord.bot, view_channel=False)
     await server.admin("learn", scope="server").wait_for("I need View Channel")
+
+
+@on_shared_bot
+@pytest.mark.parametrize("scope", ["channel", "server"])
+async def test_a_manager_who_may_not_read_history_cannot_have_it_read(server, scope):
+    server.discord.set_overwrite(server.channel, server.manager, read_message_history=False)
+    await server.admin("learn", scope=scope).wait_for("You need Read Message History")
 
 
 async def test_it_carries_on_after_a_kill_as_far_as_it_still_may(stage):

@@ -86,10 +86,9 @@ def _choose_channels(request: Request, chat: Chat) -> tuple[dict[int, str], dict
         raise RefusalError("I need View Channel here, to tell which channels may be heard in it.")
 
     def objection(channel: Channel) -> str | None:
-        settings = request.guild.channel(channel.id)
         if channel.id not in audible:
             return _NOT_AUDIBLE
-        if settings.withdrawn or (settings.has_history and not settings.learning):
+        if request.guild.channel(channel.id).withdrawn:
             return _STOPPED
         missing = chat.missing_permissions(Place(place.guild_id, channel.id, channel.id))
         return f"Left out, as I need {' and '.join(missing)} there" if missing else None

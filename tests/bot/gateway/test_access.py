@@ -12,6 +12,14 @@ import pytest
 from discord import ChannelType
 
 from bot.chat import Member, Place
+from bot.gateway.audience import (
+    READ_HISTORY,
+    VIEW,
+    Audiences,
+    ChannelAccess,
+    Overwrite,
+    ServerAccess,
+)
 from bot.gateway.channels import DiscordChat
 from tests.standin import StandIn, User, payloads
 
@@ -148,6 +156,34 @@ def test_the_false_overwrites_of_an_obfuscated_channel_are_not_believed():
     world.cached.get_role(world.own_role)._update(payloads.role(world.guild, world.own_role))
     assert not chat.audible(world.place(hidden))
     assert chat.audible(world.place(staff)) == {staff.id}
+
+
+def test_a_channel_that_the_bot_has_lost_is_not_heard_even_before_it_is_obfuscated():
+    world = World()
+    general, other = world.channel({world.bot: {"view_channel": True}}), world.channel()
+    world.set_role(world.guild, world.guild.id, view_channel=False)
+    world.set_role(world.guild, world.own_role, view_channel=True)
+    chat = world.chat()
+    assert other.id in chat.audible(world.place(general))
+    world.set_role(world.guild, world.own_role, view_channel=False)
+    world.cached.get_role(world.own_role)._update(payloads.role(world.guild, world.own_role))
+    assert chat.audible(world.place(general)) == {general.id}
+
+
+def test_a_private_thread_does_not_hear_a_parent_whose_history_is_closed():
+    world = World()
+    parent = world.channel({world.guild: {"read_message_history": False}})
+    private = world.add_thread(parent, private_to=[world.bot])
+    assert world.heard_in(private) == {private}
+
+
+@pytest.mark.parametrize("for_member", [False, True])
+def test_an_overwrite_that_both_allows_and_denies_allows(for_member):
+    roles = {1: VIEW | READ_HISTORY, 2: 0}
+    audiences = Audiences(ServerAccess(everyone_id=1, roles=roles, owner_id=9, bot_ids=frozenset()))
+    closed = ChannelAccess(frozenset([Overwrite(1, False, 0, VIEW)]))
+    wider = ChannelAccess(closed.overwrites | {Overwrite(2, for_member, VIEW, VIEW)})
+    assert not audiences.may_hear(wider, closed)
 
 
 def test_nothing_is_heard_during_an_outage():

@@ -8,7 +8,9 @@ import pytest
 
 from bot.framework.request import Attachment
 from bot.storage.errors import StorageError
+from bot.storage.reads import Read
 from tests.bot.harness import HERE, Channel
+from tests.standin import until
 
 
 async def test_events_that_overtake_a_page_win(settings):
@@ -154,3 +156,15 @@ async def test_an_edit_missed_after_stop_erases_the_old_text_and_stores_none(cha
     await channel.app.learning.events_missed([HERE.guild_id])
     await asyncio.gather(*await channel.app.learning.rechecker.start_round())
     assert [await channel.count(each) for each in ("unedited", "rewritten", "kept")] == [0, 0, 1]
+
+
+async def test_a_server_wide_read_recorded_just_after_a_stop_is_dropped_on_resuming(channel):
+    store = channel.app.store
+    channel.send("words")
+    await channel.run("markov-admin stop")
+    read = Read(channel_id=HERE.id, request_id=9, report_to=HERE, limit=9, server_wide=True)
+    await store.reads.plan(HERE.guild_id, [read])
+    await channel.app.learning.server_available(HERE.guild_id)
+    await until(lambda: channel.posts)
+    assert not store.guilds.get(HERE.guild_id).channel(HERE.id).has_history
+    assert not await store.reads.unfinished(HERE.guild_id)
