@@ -8,7 +8,7 @@ import asyncio
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import cycle, islice
 from pathlib import Path
 from random import Random
 from statistics import median
@@ -17,20 +17,22 @@ from benchmarks.chat_world import (
     LONG_WAIT,
     chat_lines,
     megabytes,
+    store_as_learned,
     wait_until_idle,
     wait_until_warm,
     warm_bot,
 )
 from benchmarks.tables import print_table
 from markov.repair.gaps import garble
-from tests.standin import BotProcess, Channel, Interaction, StandIn, Upload, User
+from tests.standin import BotProcess, Interaction, StandIn, Upload, User
 
 _REPEATS = 41
+_CHANNELS_FROM_A_MILLION = 30
 _UPLOAD_LINES = 100_000
 
 
 class Trial:
-    """One channel of a given size, beside a small one in another server."""
+    """One server of a given size, beside a small one."""
 
     def __init__(self, discord: StandIn, lines: Iterator[tuple[str, str]], size: int) -> None:
         self.discord, self.lines, self.size, self.rng = discord, lines, size, Random(0)
@@ -43,7 +45,10 @@ class Trial:
         self.manager = discord.add_member(self.guild, manage_guild=True)
         self.stranger = discord.add_member(elsewhere, manage_guild=True)
         self.speakers: defaultdict[str, User] = defaultdict(lambda: discord.add_member(self.guild))
-        self.channel.history.seed((self.speakers[who], text) for who, text in islice(lines, size))
+        others = _CHANNELS_FROM_A_MILLION - 1 if size >= 1_000_000 else 0
+        self.channels = [self.channel, *(discord.add_channel(self.guild) for _ in range(others))]
+        for channel, (who, text) in zip(cycle(self.channels), islice(lines, size)):
+            channel.history.seed([(self.speakers[who], text)])
         self.neighbour.history.seed((self.stranger, text) for _, text in islice(lines, 500))
 
     def ask(self, command: str, **options: str | int | Upload) -> Interaction:
@@ -53,23 +58,22 @@ class Trial:
         return next(text for _, text in self.lines if 30 <= len(text) <= 80)
 
     async def run(self, bot: BotProcess) -> None:
-        await self.learn(self.stranger, self.neighbour)
-        self.figures["Reading history, messages a second"] = (
-            f"{self.size / await self.learn(self.manager, self.channel):,.0f}"
+        await bot.stop()
+        await store_as_learned(bot, [*self.channels, self.neighbour])
+        await bot.start()
+        await self.median(
+            "`generate corpus:shakespeare`, the first after a restart", self.play, times=1
         )
-        await bot.restart()
         await wait_until_warm(bot)
         await self.first_answer(bot)
         await self.while_sorting(bot)
         await self.commands()
         await self.after_changes()
-        await self.upload_and_forget()
+        await self.forget(bot)
+        await self.upload()
 
-    async def learn(self, manager: User, channel: Channel) -> float:
-        started = time.perf_counter()
-        learning = self.discord.slash(manager, channel, "markov-admin learn")
-        await learning.wait_for("Learned", seconds=LONG_WAIT)
-        return time.perf_counter() - started
+    def play(self) -> Interaction:
+        return self.ask("markov generate", corpus="shakespeare")
 
     async def first_answer(self, bot: BotProcess) -> None:
         idle = megabytes(bot)
@@ -103,11 +107,12 @@ class Trial:
         commands: dict[str, Callable[[], Interaction]] = {
             "`generate`": lambda: ask("markov generate"),
             "`generate k:3 length:300`": lambda: ask("markov generate", k=3, length=300),
-            "`generate corpus:shakespeare`": lambda: ask("markov generate", corpus="shakespeare"),
+            "`generate corpus:shakespeare`": self.play,
             "`fix`, a message with 10% gaps": lambda: ask(
                 "markov fix", text=garble(self.sentence(), rate=0.1, rng=rng)
             ),
             "`freq`": lambda: ask("markov freq", kgram=self.sentence()[: rng.randint(1, 8)]),
+            "`names`": lambda: ask("markov names"),
             "`status`": lambda: ask("markov status"),
             "Autocomplete": lambda: self.discord.autocomplete(
                 self.manager, self.channel, "markov generate", corpus="ha"
@@ -121,9 +126,9 @@ class Trial:
         changes: dict[str, Callable[[], object]] = {
             "a new message": lambda: discord.send(self.manager, channel, self.sentence()),
             "an edit": lambda: discord.edit(
-                channel, ids[self.rng.randrange(self.size // 2)], self.sentence()
+                channel, ids[self.rng.randrange(len(ids) // 2)], self.sentence()
             ),
-            "a deletion": lambda: discord.delete(channel, ids[self.rng.randrange(self.size // 2)]),
+            "a deletion": lambda: discord.delete(channel, ids[self.rng.randrange(len(ids) // 2)]),
         }
         for name, change in changes.items():
 
@@ -133,13 +138,18 @@ class Trial:
 
             await self.median(f"`generate` right after {name}", command)
 
-    async def upload_and_forget(self) -> None:
+    async def upload(self) -> None:
         text = "\n".join(text for _, text in islice(self.lines, _UPLOAD_LINES)).encode()[:5_000_000]
         file = Upload("chat.txt", text.rpartition(b"\n")[0])
         self.figures["`upload`, 5 MB"] = _ms(
             await _seconds(self.ask("markov-admin upload", name="big", file=file))
         )
-        member = next(iter(self.speakers.values()))
+
+    async def forget(self, bot: BotProcess) -> None:
+        """The author of a message picked at random, so more likely a talkative one."""
+        await wait_until_idle(bot)
+        history = self.channel.history
+        member = history.get(history.ids[len(history.ids) * 3 // 4]).author
         question = await self.discord.slash(
             member, self.channel, "markov privacy forget"
         ).answered()
@@ -150,13 +160,20 @@ class Trial:
             await _seconds(self.ask("markov generate"))
         )
 
-    async def median(self, name: str, command: Callable[[], Interaction], warm_up: int = 0) -> None:
-        times = []
-        for _ in range(warm_up + _REPEATS):
+    async def median(
+        self,
+        name: str,
+        command: Callable[[], Interaction],
+        *,
+        warm_up: int = 0,
+        times: int = _REPEATS,
+    ) -> None:
+        seconds = []
+        for _ in range(warm_up + times):
             # A new member each time, as one alone would be told to slow down.
             self.manager = self.discord.add_member(self.guild, manage_guild=True)
-            times.append(await _seconds(command()))
-        self.figures[name] = _ms(median(times[warm_up:]))
+            seconds.append(await _seconds(command()))
+        self.figures[name] = _ms(median(seconds[warm_up:]))
 
 
 async def _seconds(interaction: Interaction) -> float:
@@ -179,8 +196,8 @@ async def main() -> None:
     for size in arguments.sizes:
         async with StandIn() as discord:
             trial = Trial(discord, chat_lines(arguments.chat), size)
-            limits = {"MARKOV_MAX_MESSAGES": str(2 * size), "MARKOV_MEMORY_MB": "1024"}
-            async with warm_bot(discord, **limits) as bot:
+            settings = {"MARKOV_MEMORY_MB": "1024", "MARKOV_RECHECK_SECONDS": "3600"}
+            async with warm_bot(discord, **settings) as bot:
                 await trial.run(bot)
         columns.append(trial.figures)
     header = ["Messages", *(f"{size:,}" for size in arguments.sizes)]
