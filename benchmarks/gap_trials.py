@@ -1,12 +1,14 @@
 """Held-out text with gaps in it, and scores for filling them."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import cycle
 from random import Random
 from statistics import fmean
 
+import corpora
 from benchmarks import textbook
-from markov import Source, restore
+from markov import LanguageFinder, Source, WordModels, restore
 from markov.repair.gaps import GAP, garble
 
 _GAPS = 2500
@@ -35,9 +37,9 @@ def hold_out(text: str) -> tuple[str, list[str]]:
     return "".join(blocks), windows
 
 
-def cases(texts: Sequence[str], rate: float | None) -> list[Case]:
+def cases(texts: Sequence[str], rate: float | None, gaps: int = _GAPS) -> list[Case]:
     """Texts with enough gaps for one cell: at random, or evenly spaced if `rate` is None."""
-    rng, found, gaps = Random(0), [], _GAPS
+    rng, found = Random(0), []
     for text in cycle([text for text in texts if GAP not in text]):
         if gaps <= 0:
             break
@@ -51,15 +53,26 @@ def cases(texts: Sequence[str], rate: float | None) -> list[Case]:
     return found
 
 
-def guesses(
-    sources: Sequence[Source], trial: Iterable[Case], any_case: bool = False
-) -> list[Guess]:
-    same = str.lower if any_case else str
+def guesses(sources: Sequence[Source], trial: Iterable[Case]) -> list[Guess]:
     return [
-        (same(gap.char) == same(text[gap.position]), gap.probability)
+        (gap.char == text[gap.position], gap.probability)
         for text, noisy in trial
-        for gap in restore(sources, noisy).gaps
+        for gap in restore(sources, noisy, readings=0).gaps
     ]
+
+
+@cache
+def _finder() -> LanguageFinder[corpora.Language]:
+    return LanguageFinder(corpora.LANGUAGES)
+
+
+_load = cache(WordModels)
+
+
+def words_for(noisy: str) -> WordModels | None:
+    """The word models that the bot would choose."""
+    language = _finder().find(noisy)
+    return _load(language) if language else None
 
 
 def percent_right(found: Iterable[Guess]) -> float:

@@ -10,6 +10,9 @@ from markov.generate import generate
 from markov.index.files import IndexFileError
 from markov.index.messages import MessageIndex
 from markov.index.text import TextIndex
+from markov.language.score import score
+from markov.language.words import WordModels
+from markov.repair.languages import LanguageFinder
 from markov.repair.restore import Gap, Restoration, restore
 from markov.source import Source
 from markov.textbook.model import MarkovModel
@@ -22,6 +25,7 @@ __all__ = [
     "CannotComposeError",
     "Gap",
     "IndexFileError",
+    "LanguageFinder",
     "MarkovModel",
     "MessageIndex",
     "Restoration",
@@ -29,9 +33,11 @@ __all__ = [
     "TextIndex",
     "TooFewNamesError",
     "TooLittleTextError",
+    "WordModels",
     "compose",
     "compose_reply",
     "generate",
     "invent_names",
     "restore",
+    "score",
 ]

@@ -14,6 +14,8 @@ COMMANDS = {
     "write": "write a message or a short passage for people to read",
     "generate": "write T characters from the model of order K",
     "fix": "fill in each ~ in TEXT from the model of order K",
+    "restore": "fill in each ~ in TEXT as the bot does, with no corpus needed",
+    "score": "rank corpora by how well they predict TEXT",
     "names": "invent names like those in a list, or like a text's proper names",
     "freq": "count KGRAM and the characters that follow it",
     "table": "list every K-gram with its followers",

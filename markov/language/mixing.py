@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
+from markov.checkpoints import checkpoint
 from markov.language.smoothing import Smoothed
 
 _CHARACTERS_WEIGHED = 400
 _ROUNDS = 8
-_WORTH_CONSULTING = 0.2
+_LEAST_WEIGHT = 0.2
 
 
 class Mixture:
@@ -55,7 +56,7 @@ def fit_weights(
         return tuple(weights)
     predictions = list(zip(*[_predictions(model, cells) for model in models], strict=True))
     for _ in range(_ROUNDS):
-        # One imagined character for each source keeps a very short text from deciding much.
+        # A pseudo-count of one for each source keeps a very short text from deciding much.
         credits = list(map(float, usable))
         for probabilities in predictions:
             shares = [w * p for w, p in zip(weights, probabilities, strict=True)]
@@ -63,7 +64,7 @@ def fit_weights(
             for number, share in enumerate(shares):
                 credits[number] += share / total
         weights = [credit / sum(credits) for credit in credits]
-    least = min(_WORTH_CONSULTING, max(weights))
+    least = min(_LEAST_WEIGHT, max(weights))
     weights = [weight if weight >= least else 0.0 for weight in weights]
     return tuple(weight / sum(weights) for weight in weights)
 
@@ -71,6 +72,7 @@ def fit_weights(
 def _predictions(model: Smoothed, cells: Sequence[str | None]) -> list[float]:
     probabilities, state = [], ""
     for cell in islice(cells, _CHARACTERS_WEIGHED):
+        checkpoint()
         if cell is None:
             state = ""
         else:

@@ -1,154 +1,147 @@
-"""Probabilities for what a source never saw.
+"""Interpolated smoothing, which gives every character a probability in every context.
 
-Each context blends its own counts with the estimate of the context one character shorter.
-docs/accuracy.md says how the constants were fitted.
+Each context's relative frequencies are interpolated with the estimate of the context one character
+shorter. The empty context is interpolated with a fixed prior over all of Unicode, so that the
+probabilities sum to one and those of different sources can be compared.
 """
 
-from __future__ import annotations
-
+import sys
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
-from operator import itemgetter
+from math import log
+from operator import countOf, itemgetter
 
-from markov.language.folding import fold, spellings
-from markov.source import BOUNDARY, Source
+from markov.checkpoints import checkpoint
+from markov.language.counts import ContextCounts, Occurrences
+from markov.language.folding import fold
+from markov.language.parameters import FITTED, Parameters
 
-_UNSEEN = 1e-4
+DEFAULT_ORDER = 10
 
-# The odds that a context is trusted over the next shorter one are a product of these.
-_TRUST = 0.24
-_TRUST_PER_CHARACTER = 0.77
-_TRUST_COUNT_POWER = 0.8
-_TRUST_AT_WORD_START = 10.0
-_TRUST_ACROSS_WORDS = 0.38
-
-_MOST_SPELLINGS = 8
-_RARE_SPELLING = 0.02
 _MOST_LISTED = 48
 _MOST_PRECEDING = 1500
 _LEADS = 12
-_MOST_CACHED = 40_000
+_MOST_STEPS = 12_000
+_MOST_LEVELS = 2_000
+_MOST_LISTS = 300
 
-_Level = tuple[list[tuple[str, Mapping[str, int]]], float, float]
-"""Each spelling of a context with its followers, the worth of one count, and the share left."""
+# The prior is log-uniform over code points, since common scripts come first in Unicode.
+_PRIOR_OFFSET = 32
+_PRIOR_TOTAL = log(1 + (sys.maxunicode + 1) / _PRIOR_OFFSET)
 
-_UNKNOWN: _Level = [], 0.0, 1.0
+_Level = tuple[Occurrences, float, float]
+"""A context's occurrences, the probability that one count adds, and the back-off weight."""
 
-_Fetched = dict[str, tuple[int, Mapping[str, int]]]
-"""The count and the followers of each context that the source has been asked about."""
-
-
-def views(source: Source, order: int) -> tuple[Smoothed, Smoothed]:
-    """The source folded, and as it is written."""
-    fetched: _Fetched = {}
-    return (
-        Smoothed(source, order, fetched, folded=True),
-        Smoothed(source, order, fetched, folded=False),
-    )
+_UNSEEN_CONTEXT: _Level = [], 0.0, 1.0
 
 
 class Smoothed:
-    """A source as one search sees it. If `folded`, it is given folded characters, and counts
-    all their spellings together.
+    """A distribution over the next character, from contexts of up to `order` characters.
 
-    A state is the longest ending of the text so far that the source contains.
+    A state is the longest ending of the text so far that the source contains. Over folded counts
+    it takes folded characters. Its caches are bounded, and threads may race on them.
     """
 
-    def __init__(self, source: Source, order: int, fetched: _Fetched, *, folded: bool) -> None:
-        self._source, self._order, self._fetched = source, order, fetched
-        self._spellings = spellings if folded else _as_written
+    def __init__(self, counts: ContextCounts, order: int, parameters: Parameters = FITTED) -> None:
+        self._counts, self._order, self._parameters = counts, order, parameters
+        self._spellings = counts.spellings
         self._steps: dict[str, tuple[float, str]] = {}
         self._levels: dict[str, _Level] = {}
-        self._likeliest: dict[str, dict[str, float]] = {}
-        self._leads: dict[str, Sequence[str]] = {"": ()}
-        self._pairs: list[tuple[str, Mapping[str, int]]] | None = None
+        self._likeliest: dict[str, Mapping[str, float]] = {}
+        self._leads: dict[str, Sequence[str]] = {}
 
     def step(self, state: str, char: str) -> tuple[float, str]:
         """The probability of `char` in this state, and the state after it."""
         extended = state + char
         if known := self._steps.get(extended):
             return known
-        probability, after = self.step(state[1:], char) if state else (_UNSEEN, "")
-        contexts, worth, left = self._levels.get(state) or self._level(state)
+        spellings = self._spellings(char)
+        shorter, after = self.step(state[1:], char) if state else (_prior(spellings), "")
+        occurrences, per_count, back_off = self._levels.get(state) or self._level(state)
         count = 0
-        # What never follows a context never follows a longer one.
-        if len(after) == len(state):
-            for spelling in self._spellings(char):
-                for _, counts in contexts:
-                    count += counts.get(spelling, 0)
+        for _, _, followers in occurrences:
+            for spelling in spellings:
+                count += followers.get(spelling, 0)
         if count and len(state) < self._order:
             after = extended
-        known = self._steps[extended] = probability * left + count * worth, after
+        if len(self._steps) > _MOST_STEPS:
+            self._steps.clear()
+        known = self._steps[extended] = shorter * back_off + count * per_count, after
         return known
 
     def likeliest(self, state: str) -> Mapping[str, float]:
         """The likeliest next characters, folded, with about their probabilities."""
         if (shares := self._likeliest.get(state)) is not None:
             return shares
-        contexts, worth, left = self._levels.get(state) or self._level(state)
+        occurrences, per_count, back_off = self._levels.get(state) or self._level(state)
         shorter = self.likeliest(state[1:]) if state else {}
-        shares = {char: share * left for char, share in shorter.items()}
-        for _, counts in contexts:
-            for char, count in zip(map(fold, counts), counts.values(), strict=True):
-                shares[char] = shares.get(char, 0.0) + worth * count
+        shares = {char: share * back_off for char, share in shorter.items()}
+        for _, _, followers in occurrences:
+            for char, count in zip(map(fold, followers), followers.values(), strict=True):
+                shares[char] = shares.get(char, 0.0) + per_count * count
         if len(shares) > 2 * _MOST_LISTED:
             shares = dict(nlargest(_MOST_LISTED, shares.items(), key=itemgetter(1)))
+        if state and len(self._likeliest) > _MOST_LISTS:
+            # The empty context's list costs a pass over the whole alphabet.
+            self._likeliest = {"": self.likeliest("")}
         self._likeliest[state] = shares
         return shares
 
     def leading_to(self, char: str) -> Sequence[str]:
         """What most often precedes `char`, among the characters that `likeliest` may leave out."""
-        if char not in self._leads:
-            if self._pairs is None:
-                counts = self._source.followers("")
-                common = nlargest(_MOST_PRECEDING, counts, counts.__getitem__)
-                listed = len(set(map(fold, common))) <= 2 * _MOST_LISTED or not self._order
-                self._pairs = [] if listed else [(c, self._source.followers(c)) for c in common]
-            found = [(after[char], fold(c)) for c, after in self._pairs if char in after]
-            self._leads[char] = [c for _, c in nlargest(_LEADS, found)]
-        return self._leads[char]
+        return self._leads.get(char, ())
+
+    def find_leads(self, chars: set[str]) -> None:
+        """Get `leading_to` ready for these characters, in one pass over the alphabet."""
+        source = self._counts.source
+        alphabet = source.followers("")
+        common = nlargest(_MOST_PRECEDING, alphabet, alphabet.__getitem__)
+        if not self._order or len(set(map(fold, common))) <= 2 * _MOST_LISTED:
+            return
+        found: dict[str, list[tuple[int, str]]] = {char: [] for char in chars}
+        for lead in common:
+            checkpoint()
+            followers = source.followers(lead)
+            for char in followers.keys() & chars:
+                found[char].append((followers[char], lead))
+                if len(found[char]) > 2 * _LEADS:
+                    found[char] = nlargest(_LEADS, found[char])
+        for char, leads in found.items():
+            self._leads[char] = [fold(lead) for _, lead in nlargest(_LEADS, leads)]
 
     def _level(self, state: str) -> _Level:
-        if len(self._steps) > _MOST_CACHED:
-            for cache in self._steps, self._levels, self._likeliest, self._fetched:
-                cache.clear()
-        contexts, total, variety = [], 0, 1
-        for count, context in self._occurrences(state):
-            # A context as common as its ending stands in the same places, with the same followers.
-            known = self._fetched.get(context) or self._fetched.get(context[1:])
-            counts = known[1] if known and known[0] == count else self._source.followers(context)
-            if counts:
-                self._fetched[context] = count, counts
-                contexts.append((context, counts))
+        if len(self._levels) > _MOST_LEVELS:
+            self._levels.clear()
+        occurrences = self._counts.occurrences(state)
+        level = _UNSEEN_CONTEXT
+        if occurrences:
+            total = distinct = 0
+            for _, count, followers in occurrences:
                 total += count
-                if len(counts) > variety:
-                    variety = len(counts)
-        level = _UNKNOWN
-        if total:
-            odds = _TRUST * _TRUST_PER_CHARACTER ** len(state) * total**_TRUST_COUNT_POWER / variety
-            if state and not state[0].isalnum():
-                odds *= _TRUST_AT_WORD_START
-            if len(state) > 1 and not state[1:].isalnum():
-                odds *= _TRUST_ACROSS_WORDS
-            level = contexts, odds / (1 + odds) / total, 1 / (1 + odds)
+                if len(followers) > distinct:
+                    distinct = len(followers)
+            if state:
+                odds = self._odds(state, total, distinct)
+            else:
+                # Good-Turing: new characters are about as likely as those seen once.
+                odds = total / (1 + countOf(occurrences[0][2].values(), 1))
+            level = occurrences, odds / (1 + odds) / total, 1 / (1 + odds)
         self._levels[state] = level
         return level
 
-    def _occurrences(self, state: str) -> list[tuple[int, str]]:
-        """The commonest spellings of a state in the source, each after its count."""
-        if not state:
-            return [(len(self._source), "")]
-        found = []
-        for context, counts in (self._levels.get(state[:-1]) or self._level(state[:-1]))[0]:
-            for spelling in self._spellings(state[-1]):
-                if spelling in counts:
-                    found.append((counts[spelling], context + spelling))
-        if len(found) < 2:
-            return found
-        found.sort(reverse=True)
-        least = found[0][0] * _RARE_SPELLING
-        return [each for each in found[:_MOST_SPELLINGS] if each[0] >= least]
+    def _odds(self, state: str, total: int, distinct: int) -> float:
+        fitted = self._parameters
+        odds = fitted.trust * fitted.trust_per_character ** len(state)
+        odds *= total**fitted.trust_count_power / distinct
+        if not state[0].isalnum():
+            odds *= fitted.trust_at_word_start
+        if len(state) > 1 and not state[1:].isalnum():
+            odds *= fitted.trust_across_words
+        return float(odds)
 
 
-def _as_written(char: str) -> str:
-    return char + BOUNDARY if char == "\n" else char
+def _prior(spellings: str) -> float:
+    total = 0.0
+    for char in spellings:
+        total += log(1 + 1 / (ord(char) + _PRIOR_OFFSET))
+    return total / _PRIOR_TOTAL

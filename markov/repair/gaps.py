@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from markov.text import characters
+
 if TYPE_CHECKING:
     from random import Random
 
@@ -27,24 +29,24 @@ def count_gaps(noisy: str) -> int:
 
 
 def garble(text: str, *, rate: float, rng: Random) -> str:
-    """Turn each character into a gap with probability `rate`, and at least one if there are any.
+    """Turn each character into a gap with probability `rate`, and at least one if any can be.
 
-    Tildes are escaped and left standing, since no gap is ever filled with one.
+    A gap stands for one code point, so a character of several, such as a flag or a letter with
+    its marks, is left whole. Tildes are escaped and left too, since no gap is filled with one.
     """
     if not 0 <= rate <= 1:
         raise ValueError(f"rate must be from 0 to 1, not {rate}")
-    if not text:
-        return text
+    pieces = characters(text)
     # A gap right after a backslash would read as a literal tilde.
     eligible = [
-        position
-        for position, char in enumerate(text)
-        if char != GAP and text[position - 1 : position] != "\\"
+        number
+        for number, piece in enumerate(pieces)
+        if len(piece) == 1 and piece != GAP and not (number and pieces[number - 1][-1] == "\\")
     ]
-    lost = {position for position in eligible if rng.random() < rate}
-    if not lost:
-        lost.add(rng.choice(eligible) if eligible else 0)
+    lost = {number for number in eligible if rng.random() < rate}
+    if eligible and not lost:
+        lost.add(rng.choice(eligible))
     return "".join(
-        GAP if position in lost else LITERAL_TILDE if char == GAP else char
-        for position, char in enumerate(text)
+        GAP if number in lost else piece.replace(GAP, LITERAL_TILDE)
+        for number, piece in enumerate(pieces)
     )

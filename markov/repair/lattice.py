@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
-from math import exp, inf, log
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from math import inf, log
 from typing import NamedTuple, Protocol, TypeVar
 
+from markov.checkpoints import checkpoint
+
 State = TypeVar("State", bound=Hashable)
+
+_STATES_PER_CHECKPOINT = 8
+_NARROWEST = 8
+_WIDTH_TIMES_GAPS = 20_000
 
 Edge = tuple[int, int, str, float]
 """The numbers of the states before and after a character, the character, and its weight."""
@@ -25,94 +31,123 @@ class Lattice(NamedTuple):
         return Lattice(self.starts, columns)
 
 
-class Model(Protocol[State]):
+class Scorer(Protocol[State]):
     """Scores one text a character at a time. Paths that reach equal states are merged."""
 
     def starts(self) -> Sequence[tuple[State, float]]: ...
 
-    def options(self, position: int, state: State) -> Iterable[tuple[str, float]]:
-        """What may stand here, each with a cheap guess at the weight of the way onward."""
+    def options(self, position: int, state: State, floor: float) -> Iterable[tuple[str, float]]:
+        """What may stand here, each with an estimate of the weight of the way onward.
+
+        Options estimated below `floor` will be pruned, and may be left out.
+        """
 
     def step(self, position: int, state: State, char: str) -> tuple[float, State]:
         """The weight of `char` here, and the state after it."""
 
 
-def search(model: Model[State], length: int, *, width: int, margin: float) -> Lattice:
-    """Score `width` options at each position, but none guessed below `margin` times the best."""
-    beam = starts = model.starts()
+def search(scorer: Scorer[State], length: int, *, width: int, margin: float) -> Lattice:
+    """Score `width` options at each position, but none estimated below `margin` times the best."""
+    starts = scorer.starts()
+    states, masses = [state for state, _ in starts], [weight for _, weight in starts]
     columns = []
     for position in range(length):
-        moves = [
-            (mass * guess, tail, char)
-            for tail, (state, mass) in enumerate(beam)
-            for char, guess in model.options(position, state)
-        ]
-        if len(moves) > 1:
-            least = max(moves)[0] * margin
-            moves = [move for move in moves if move[0] >= least]
-            if len(moves) > width:
-                moves = sorted(moves, reverse=True)[:width]
+        moves, least = [], 0.0
+        # The best estimates' states come first, so the floor rises early.
+        for tail, state in enumerate(states):
+            if not tail % _STATES_PER_CHECKPOINT:
+                checkpoint()
+            if mass := masses[tail]:
+                for char, estimate in scorer.options(position, state, least / mass):
+                    estimate *= mass
+                    if estimate >= least:
+                        moves.append((estimate, tail, char))
+                        if estimate * margin > least:
+                            least = estimate * margin
+        moves.sort(reverse=True)
         heads: dict[State, int] = {}
-        masses: list[float] = []
+        reached: list[float] = []
         edges = []
-        for _, tail, char in moves:
-            state, mass = beam[tail]
-            weight, state = model.step(position, state, char)
+        for estimate, tail, char in moves[:width]:
+            if estimate < least:
+                break
+            weight, state = scorer.step(position, states[tail], char)
             if weight:
                 head = heads.setdefault(state, len(heads))
-                if head == len(masses):
-                    masses.append(0.0)
-                masses[head] += mass * weight
+                if head == len(reached):
+                    reached.append(masses[tail] * weight)
+                else:
+                    reached[head] += masses[tail] * weight
                 edges.append((tail, head, char, weight))
         columns.append(edges)
-        best = max(masses, default=1.0)
-        beam = [(state, mass / best) for state, mass in zip(heads, masses, strict=True)]
+        states, masses = list(heads), _normalized(reached)
     return Lattice([weight for _, weight in starts], columns)
 
 
-def prospects(lattice: Lattice) -> list[dict[int, dict[str, tuple[int, float]]]]:
-    """By position, state and character: the next state, and the weight of all ways to the end."""
-    result = []
-    backward = {head: 1.0 for _, head, _, _ in lattice.columns[-1]}
-    for edges in reversed(lattice.columns):
-        ways: dict[int, dict[str, tuple[int, float]]] = {}
-        earlier: dict[int, float] = {}
-        for tail, head, char, weight in edges:
-            if onward := weight * backward.get(head, 0.0):
-                ways.setdefault(tail, {})[char] = head, onward
-                earlier[tail] = earlier.get(tail, 0.0) + onward
-        result.append(ways)
-        backward = _normalized(earlier)
-    return result[::-1]
+def beam_width(gaps: int, widest: int) -> int:
+    """A width that narrows as the gaps grow in number, which bounds time and memory."""
+    return max(_NARROWEST, min(widest, _WIDTH_TIMES_GAPS // max(1, gaps)))
+
+
+class Prospects:
+    """A finished lattice as an exact look-ahead, for a second search over the same paths."""
+
+    def __init__(self, lattice: Lattice) -> None:
+        self._columns, self._backward = lattice.columns, _backward(lattice)
+        self._position = -1
+        self._ways: dict[int, dict[str, tuple[int, float, float]]] = {}
+
+    def ways(self, position: int, tail: int) -> Mapping[str, tuple[int, float, float]]:
+        """By character: the next state, the edge's weight, and that of all ways through it."""
+        if position != self._position:
+            self._position, self._ways = position, {}
+            backward = self._backward[position]
+            for start, head, char, weight in self._columns[position]:
+                if onward := weight * backward[head]:
+                    self._ways.setdefault(start, {})[char] = head, weight, onward
+        return self._ways.get(tail, {})
 
 
 def posteriors(lattice: Lattice) -> list[dict[str, float]]:
     """For each position, the share of all paths' weight that goes through each character."""
     result = []
-    forward = dict(enumerate(lattice.starts))
-    for edges, ways in zip(lattice.columns, prospects(lattice), strict=True):
+    forward = lattice.starts
+    for edges, backward in zip(lattice.columns, _backward(lattice), strict=True):
+        checkpoint()
         shares: dict[str, float] = {}
-        later: dict[int, float] = {}
+        later = [0.0] * len(edges)
         for tail, head, char, weight in edges:
-            if char in ways.get(tail, ()):
-                shares[char] = shares.get(char, 0.0) + forward[tail] * ways[tail][char][1]
-                later[head] = later.get(head, 0.0) + forward[tail] * weight
-        result.append(_normalized(shares))
+            if share := forward[tail] * weight * backward[head]:
+                shares[char] = shares.get(char, 0.0) + share
+                later[head] += forward[tail] * weight
+        result.append(dict(zip(shares, _normalized(list(shares.values())), strict=True)))
         forward = _normalized(later)
     return result
 
 
 def best_path(lattice: Lattice) -> str:
     """The characters of the heaviest path; "" if none reaches the end."""
-    scores = dict(enumerate(map(log, lattice.starts)))
+    return _viterbi(lattice, list(map(log, lattice.starts)), lambda _, edge: log(edge[3]))
+
+
+def safest_path(lattice: Lattice, shares: Sequence[Mapping[str, float]]) -> str:
+    """The path with the most characters right on average, given the `posteriors`."""
+    starts = [0.0] * len(lattice.starts)
+    return _viterbi(lattice, starts, lambda position, edge: shares[position].get(edge[2], 0.0))
+
+
+def _viterbi(lattice: Lattice, starts: list[float], value: Callable[[int, Edge], float]) -> str:
+    """The characters of the path whose edges' values have the greatest sum."""
+    scores = dict(enumerate(starts))
     arrivals = []
-    for edges in lattice.columns:
+    for position, edges in enumerate(lattice.columns):
+        checkpoint()
         after: dict[int, float] = {}
         arrival = {}
-        for tail, head, char, weight in edges:
-            score = scores.get(tail, -inf) + log(weight)
-            if score > after.get(head, -inf):
-                after[head], arrival[head] = score, (tail, char)
+        for edge in edges:
+            score = scores.get(edge[0], -inf) + value(position, edge)
+            if score > after.get(edge[1], -inf):
+                after[edge[1]], arrival[edge[1]] = score, edge
         scores = after
         arrivals.append(arrival)
     if not scores:
@@ -120,20 +155,26 @@ def best_path(lattice: Lattice) -> str:
     state = max(scores, key=scores.__getitem__)
     chars = []
     for arrival in reversed(arrivals):
-        state, char = arrival[state]
+        state, _, char, _ = arrival[state]
         chars.append(char)
     return "".join(reversed(chars))
 
 
-def safest_path(lattice: Lattice, shares: Sequence[Mapping[str, float]]) -> str:
-    """The path with the most characters right on average, given the `posteriors`."""
-    columns = [
-        [(tail, head, char, exp(share.get(char, 0.0))) for tail, head, char, _ in edges]
-        for edges, share in zip(lattice.columns, shares, strict=True)
-    ]
-    return best_path(Lattice([1.0] * len(lattice.starts), columns))
+def _backward(lattice: Lattice) -> list[list[float]]:
+    """By position and the state after it: the relative weight of all ways to the end."""
+    columns = lattice.columns
+    result = [[1.0] * len(columns[-1])]
+    for position in reversed(range(1, len(columns))):
+        checkpoint()
+        later, earlier = result[-1], [0.0] * len(columns[position - 1])
+        for tail, head, _, weight in columns[position]:
+            earlier[tail] += weight * later[head]
+        result.append(_normalized(earlier))
+    return result[::-1]
 
 
-def _normalized(weights: dict[State, float]) -> dict[State, float]:
-    total = sum(weights.values())
-    return {key: weight / total for key, weight in weights.items()}
+def _normalized(weights: list[float]) -> list[float]:
+    total = sum(weights)
+    if len(weights) == 1:
+        return [1.0] if total else weights
+    return [weight / total for weight in weights] if total else weights

@@ -1,36 +1,30 @@
-"""Filling in the gaps of a noisy text: a wide, rough search, then a narrow, careful one."""
+"""Filling in the gaps of a noisy text."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from heapq import nlargest
-from itertools import compress
 from operator import itemgetter
 from typing import NamedTuple
 
-from markov.language.folding import fold, spellings
-from markov.language.mixing import fit_weights, mixed
-from markov.language.smoothing import views
-from markov.repair.echoes import echoes
-from markov.repair.gaps import GAP, parse
-from markov.repair.lattice import Lattice, best_path, posteriors, safest_path, search
-from markov.repair.scoring import Fine, Rough
+from markov.language.folding import fold
+from markov.language.parameters import FITTED, Parameters
+from markov.language.smoothing import DEFAULT_ORDER
+from markov.language.words import WordModels
+from markov.repair.by_characters import CharacterRepair, fillers_of
+from markov.repair.by_words import WordRepair
+from markov.repair.capitals import capital
+from markov.repair.gaps import parse
+from markov.repair.lattice import Lattice, best_path, posteriors, safest_path
 from markov.source import Source, require_source
 
-_DEFAULT_ORDER = 10
 _LONGEST_ORDER = 32
-
-_WIDEST, _NARROWEST = 250, 8
-_WIDTH_TIMES_GAPS = 20_000
-_FINE_WIDTH = 40
-_ROUGH_MARGIN = 1e-3
-_FINE_MARGIN = 1e-3
-
 _RUNNERS_UP = 5
-_READINGS = 3
 _NEARBY = 8
 _WORTH_READING = 0.05
-_CAPITALS_TO_SHOUT = 3
+_FAMILIAR = 0.5
+_RIGHT_IN_ANOTHER_LANGUAGE = 0.4
+"""How often a guess that would be certain is right, when the language is not the model's."""
 
 
 class Gap(NamedTuple):
@@ -43,92 +37,138 @@ class Gap(NamedTuple):
 
 
 class Restoration(NamedTuple):
-    """A repaired text, the next best readings of it, and the say that each source had."""
+    """A repaired text, the next best readings of it, and what they rest on."""
 
     text: str
     gaps: tuple[Gap, ...]
     readings: tuple[str, ...]
     weights: tuple[float, ...]
+    """Each source's share among the sources."""
+    language: str | None = None
+    """The name of the word models' language, if they were used."""
+    familiar: bool = True
+    """False if the text seems to be in a language that neither they nor the sources know."""
 
 
 def restore(
-    source: Source | Sequence[Source], noisy: str, *, k: int | None = None, line_breaks: bool = True
+    source: Source | Sequence[Source],
+    noisy: str,
+    *,
+    words: WordModels | None = None,
+    k: int | None = None,
+    line_breaks: bool = True,
+    readings: int = 3,
+    parameters: Parameters = FITTED,
 ) -> Restoration:
     """Fill each `~` in `noisy`, from contexts of at most `k` characters; `\\~` is a tilde.
 
-    Several sources are mixed. Without `line_breaks`, a space stands in for each one.
+    Several sources are mixed, and with `words` there may be none. Without `line_breaks`, and with
+    `words`, a space stands in for each line break. At most `readings` other readings are sought.
     """
     require_source(source)
-    sources = source if isinstance(source, Sequence) else [source]
-    return restore_cells(sources, parse(noisy), k=k, line_breaks=line_breaks)
+    return restore_cells(
+        source if isinstance(source, Sequence) else [source],
+        parse(noisy),
+        words=words,
+        k=k,
+        line_breaks=line_breaks,
+        readings=readings,
+        parameters=parameters,
+    )
 
 
 def restore_cells(
-    sources: Sequence[Source], cells: Sequence[str | None], *, k: int | None, line_breaks: bool
+    sources: Sequence[Source],
+    cells: Sequence[str | None],
+    *,
+    words: WordModels | None = None,
+    k: int | None = None,
+    line_breaks: bool = True,
+    readings: int = 3,
+    parameters: Parameters = FITTED,
 ) -> Restoration:
     """`restore` for a text given as characters, with None at each gap."""
-    alphabets = [each.followers("").keys() - {GAP, each.boundary} for each in sources]
-    if not any(alphabets):
-        raise ValueError("no source has a character to fill a gap with")
     if k is not None and k < 0:
         raise ValueError(f"k must be 0 or more, not {k}")
-    order = _DEFAULT_ORDER if k is None else min(k, _LONGEST_ORDER)
-    folded_views, written_views = zip(*[views(each, order) for each in sources], strict=True)
-    folded_cells = [cell and fold(cell) for cell in cells]
-    weights = fit_weights(folded_views, folded_cells, [bool(each) for each in alphabets])
-    intact = "".join(filter(None, cells))
-    gap_count = len(cells) - len(intact)
-    if not gap_count:
-        return Restoration(intact, (), (), weights)
+    result = None
+    if words and cells:
+        order = _LONGEST_ORDER if k is None else min(k, _LONGEST_ORDER)
+        result = _by_words(WordRepair(words, sources, cells, order, parameters), cells, readings)
+        result = result._replace(language=words.name)
+        if result.familiar:
+            return result
+    if not any(map(fillers_of, sources)):
+        if words:
+            return result or Restoration("", (), (), (0.0,) * len(sources), words.name)
+        raise ValueError("no source has a character to fill a gap with")
+    order = DEFAULT_ORDER if k is None else min(k, _LONGEST_ORDER)
+    repair = CharacterRepair(sources, cells, order, parameters)
+    # A source may know a language that has no word list.
+    if result and repair.familiarity(result.text) < _FAMILIAR:
+        return result
+    return _by_characters(repair, cells, line_breaks, readings)
 
-    shouted = intact.isupper() and sum(map(str.isupper, intact)) >= _CAPITALS_TO_SHOUT
-    fillers = _fillers(set().union(*compress(alphabets, weights)), shouted, line_breaks)
-    folded = mixed(folded_views, weights)
-    written = None if shouted else mixed(written_views, weights)
 
-    length = len(cells) + 1
-    work = gap_count * sum(map(bool, weights))
-    width = max(_NARROWEST, min(_WIDEST, _WIDTH_TIMES_GAPS // work))
-    echoed = echoes(folded_cells)
-    rough = Rough(folded, [*folded_cells, " "], fillers, echoed)
-    lattice = search(rough, length, width=width, margin=_ROUGH_MARGIN)
-    fine = Fine(lattice, folded, written, [*cells, " "], fillers, echoed)
-    lattice = search(fine, length, width=min(width, _FINE_WIDTH), margin=_FINE_MARGIN)
+def _by_words(repair: WordRepair, cells: Sequence[str | None], readings: int) -> Restoration:
+    lattice = repair.lattice()
+    return _decoded(lattice, cells, repair.written, repair.familiarity, repair.weights, readings)
+
+
+def _by_characters(
+    repair: CharacterRepair, cells: Sequence[str | None], line_breaks: bool, readings: int
+) -> Restoration:
+    if None not in cells:
+        return Restoration("".join(filter(None, cells)), (), (), repair.weights)
+    lattice = repair.lattice(line_breaks=line_breaks)
+    return _decoded(lattice, cells, str, repair.familiarity, repair.weights, readings)
+
+
+def _decoded(
+    lattice: Lattice,
+    cells: Sequence[str | None],
+    written: Callable[[str], str],
+    familiarity: Callable[[str], float],
+    weights: tuple[float, ...],
+    readings: int,
+) -> Restoration:
+    """`written` turns one of the lattice's paths into text."""
     shares = posteriors(lattice)
-    text = safest_path(lattice, shares)[:-1]
-    gaps = tuple(_gap(at, text[at], shares[at]) for at, cell in enumerate(cells) if cell is None)
-    return Restoration(text, gaps, _readings(text, gaps, lattice), weights)
+    path = safest_path(lattice, shares)[:-1]
+    text = written(path)
+    known = familiarity(text)
+    scale = known + (1 - known) * _RIGHT_IN_ANOTHER_LANGUAGE
+    positions = [at for at, cell in enumerate(cells) if cell is None]
+    gaps = tuple(_gap(at, path[at], text[at], shares[at], scale) for at in positions)
+    others = _readings(path, {at: shares[at] for at in positions}, lattice, readings)
+    return Restoration(text, gaps, tuple(map(written, others)), weights, None, known >= _FAMILIAR)
 
 
-def _fillers(alphabet: Iterable[str], shouted: bool, line_breaks: bool) -> dict[str, str]:
-    """The ways to write each folded character in a gap."""
-    fillers: dict[str, str] = {}
-    for char in sorted(alphabet):
-        plain = fold(char)
-        if plain == " " and (shouted or not line_breaks):
-            fillers[plain] = plain
-        elif shouted:
-            fillers[plain] = spellings(plain)[-1] if char.isalpha() else char
-        else:
-            fillers[plain] = fillers.get(plain, "") + char
-    return fillers
-
-
-def _gap(position: int, char: str, shares: Mapping[str, float]) -> Gap:
-    others = [item for item in shares.items() if item[0] != char]
+def _gap(position: int, chosen: str, char: str, shares: Mapping[str, float], scale: float) -> Gap:
+    """`char` is how the `chosen` character is written, and its rivals follow its case."""
+    as_written = capital if char != chosen and fold(char) == chosen != "'" else str
+    others = [
+        (as_written(other), scale * share) for other, share in shares.items() if other != chosen
+    ]
     runners_up = tuple(nlargest(_RUNNERS_UP, others, itemgetter(1)))
-    return Gap(position, char, shares.get(char, 0.0), runners_up)
+    return Gap(position, char, scale * shares.get(chosen, 0.0), runners_up)
 
 
-def _readings(text: str, gaps: Sequence[Gap], lattice: Lattice) -> tuple[str, ...]:
-    """The text with each of the strongest runners-up, and what goes best with it nearby."""
-    rivals = [(chance, gap.position, char) for gap in gaps for char, chance in gap.runners_up]
+def _readings(
+    path: str, shares: Mapping[int, Mapping[str, float]], lattice: Lattice, most: int
+) -> list[str]:
+    """The path with each of the strongest runners-up, and what goes best with it nearby."""
+    rivals = [
+        (share, position, char)
+        for position, own in shares.items()
+        for char, share in own.items()
+        if share >= _WORTH_READING and char != path[position]
+    ]
     readings: list[str] = []
-    for chance, position, char in sorted(rivals, reverse=True):
-        if chance < _WORTH_READING or len(readings) == _READINGS:
+    for _, position, char in sorted(rivals, reverse=True):
+        if len(readings) >= most:
             break
         if all(reading[position] != char for reading in readings):
             other = best_path(lattice.through(position, char))[:-1]
             start, end = max(0, position - _NEARBY), position + _NEARBY
-            readings.append(text[:start] + other[start:end] + text[end:])
-    return tuple(readings)
+            readings.append(path[:start] + other[start:end] + path[end:])
+    return readings

@@ -16,7 +16,7 @@ class _Unsmoothed:
     def starts(self) -> list[tuple[str, float]]:
         return [(self._before, 1.0)]
 
-    def options(self, position: int, state: str) -> list[tuple[str, float]]:
+    def options(self, position: int, state: str, floor: float) -> list[tuple[str, float]]:
         if position:
             return [(self._after[position - 1], 1.0)]
         banned = GAP, self._source.boundary
@@ -43,4 +43,4 @@ def restore_textbook(source: Source, corrupted: str, k: int) -> str:
     # Imported late, since start-up is most of the command line's time on a small text.
     from markov.repair.restore import restore_cells
 
-    return restore_cells([source], cells, k=k, line_breaks=True).text
+    return restore_cells([source], cells, k=k, readings=0).text

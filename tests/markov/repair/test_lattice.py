@@ -21,7 +21,7 @@ class Bigrams:
     def starts(self):
         return list(self.first.items())
 
-    def options(self, position, state):
+    def options(self, position, state, floor):
         return [(char, self.weights[state, char]) for char in LETTERS]
 
     def step(self, position, state, char):

@@ -1,0 +1,66 @@
+"""Word frequencies, by whole word or by prefix."""
+
+import sys
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from markov.checkpoints import checkpoint
+
+_AFTER_ALL = chr(sys.maxunicode)
+
+Span = tuple[int, int]
+"""The first of the entries that share a prefix, and the one past the last."""
+
+
+class WordList:
+    """A sorted list with running totals, which serves as a trie.
+
+    Each entry is a word between two spaces, so " cat" is a prefix and " cat " a whole word.
+    """
+
+    def __init__(self, bands: Iterable[tuple[float, Iterable[str]]]) -> None:
+        """Each band is a frequency, and words that have it."""
+        frequencies: dict[str, float] = {}
+        for frequency, words in bands:
+            checkpoint()
+            for word in words:
+                entry = f" {word} "
+                frequencies[entry] = frequencies.get(entry, 0.0) + frequency
+        self._entries = sorted(frequencies)
+        checkpoint()
+        self._totals = array(
+            "d", accumulate(map(frequencies.__getitem__, self._entries), initial=0)
+        )
+        self.whole: Span = 0, len(frequencies)
+        self.least_frequency = min(frequencies.values())
+        self.nbytes = sum(map(sys.getsizeof, self._entries)) + 24 * len(frequencies)
+
+    def frequency(self, word: str) -> float:
+        """The word's share of running text; 0 if it is not listed."""
+        return self.narrow(f" {word} ", self.whole)[0]
+
+    def narrow(self, prefix: str, within: Span) -> tuple[float, Span]:
+        """The total frequency and the span of the entries with this prefix."""
+        entries, (first, end) = self._entries, within
+        first = bisect_left(entries, prefix, first, end)
+        end = bisect_left(entries, prefix + _AFTER_ALL, first, end)
+        return self._totals[end] - self._totals[first], (first, end)
+
+    def links(self, prefix: str, ending: str, within: Span) -> Iterator[str]:
+        """Each character that makes `prefix + char + ending` the prefix of an entry.
+
+        `within` is the span of `prefix`.
+        """
+        entries, (at, end), size = self._entries, within, len(prefix)
+        while at < end:
+            char = entries[at][size]
+            wanted = prefix + char + ending
+            at = bisect_left(entries, wanted, at, end)
+            if at == end:
+                return
+            if entries[at].startswith(wanted):
+                yield char
+            if entries[at][size] == char:
+                at = bisect_left(entries, prefix + char + _AFTER_ALL, at, end)
