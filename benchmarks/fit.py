@@ -18,8 +18,8 @@ from markov import MessageIndex, Source, TextIndex, WordModels, restore
 from markov.language.parameters import FITTED, Parameters
 
 GROUPS = {
-    "trigrams": "escape escape_power list_power_with_trigrams word_break word_echo gain_power "
-    "unknown_gain spoken_power end_power comma_power",
+    "trigrams": "escape escape_power list_power_with_trigrams word_break gain_power "
+    "repeat_frequency unknown_gain spoken_power end_power comma_power",
     "lists": "list_power",
     "sources": "source_share source_half_words pair_prior pair_prior_power",
     "characters": "trust trust_per_character trust_count_power trust_at_word_start "

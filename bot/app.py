@@ -9,11 +9,12 @@ from bot.chat import Chat, Member, Place
 from bot.commands.replies import Replier
 from bot.framework.command import Action, Command, Option, Services
 from bot.framework.request import Request, Show, show_nowhere
-from bot.framework.sources import DEFAULT_CORPUS, MODERN_ENGLISH, Sources
+from bot.framework.sources import DEFAULT_CORPUS, Sources
 from bot.jobs import Jobs
 from bot.learning.supervisor import Supervisor
 from bot.models.cache import ModelCache
 from bot.models.errors import ModelError
+from bot.models.languages import WARM_AT_START
 from bot.models.runner import ModelRunner
 from bot.models.updates import ModelUpdater
 from bot.models.workers import Workers
@@ -95,8 +96,8 @@ class App:
     async def warm_up(self) -> None:
         """Get the default corpora ready before anyone asks."""
         try:
-            for name in DEFAULT_CORPUS, MODERN_ENGLISH:
-                await self.models.warm(self.sources.shared(name).key)
+            for key in *WARM_AT_START, self.sources.shared(DEFAULT_CORPUS).key:
+                await self.models.warm(key)
         except (CorpusError, ModelError) as error:
             log.warning("The default corpora cannot be loaded: %r", error)
         else:

@@ -32,6 +32,7 @@ ACTIONS = {
     action.name: action
     for action in (
         *generate.ACTIONS,
+        *fix.ACTIONS,
         *learn.ACTIONS,
         *privacy.ACTIONS,
         *forget.ACTIONS,

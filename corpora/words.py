@@ -138,3 +138,5 @@ LANGUAGES = tuple(
     for code, name in map(str.split, names.split(","))
 )
 """Every language that has a word list, English first."""
+
+ENGLISH = LANGUAGES[0]

@@ -5,29 +5,39 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import compress, groupby
+from random import getrandbits
 from typing import TypeVar
 
 from bot.errors import RefusalError
-from bot.framework.command import LONGEST_CONTEXT, Command, Option
-from bot.framework.request import Request
-from bot.framework.sources import MODERN_ENGLISH, Choice, Sources, corpus_option
+from bot.framework.command import LONGEST_CONTEXT, Action, Command, Option
+from bot.framework.request import Press, Request
+from bot.framework.sources import Choice, Sources, corpus_option
 from bot.models.repair import (
     GapsLeaveBlockedWordError,
     NoFillerError,
+    NothingToGarbleError,
     Repair,
     UnknownAlphabetError,
     garble_and_repair,
     repair,
 )
 from bot.models.snapshot import Snapshot
-from bot.reply import Reply, Span, Style, counted, say
+from bot.reply import Button, Reply, Span, Style, counted, say
 from markov.repair.gaps import count_gaps
 
 T = TypeVar("T")
 
 _SURE = 0.8
-_SHORT_TEXT = 200
-_WHOLE_READING = 40
+_WHOLE_READING = 30
+_PLAIN = "plain"
+_HAS_REMARK = "remark"
+
+_UNFAMILIAR = "These are weak guesses: the language seems new to me."
+_NAME_OR_ADD = (
+    "{} Name a `corpus` in that language; a manager can add one with `/markov-admin upload`, or "
+    "use `/markov-admin learn`."
+)
+_LEAVE_OUT = "{} Leave out `corpus`, or name one in that language."
 
 
 async def _fix(
@@ -44,28 +54,37 @@ async def _fix(
             "`/markov fix text:hello wor~d`."
         )
     choices = _choices(request, sources, corpus)
-    work = partial(repair, noisy=text, k=k)
-    result = await _ask(request, sources, choices, work, lambda result: result)
+    work = partial(repair, noisy=text, k=k, with_words=corpus is None)
+    result = await _ask(request, sources, choices, work, lambda result: result, corpus)
     doubtful = sum(gap.probability < _SURE for gap in result.gaps)
     styles = {
         gap.position: Style.FILLED if gap.probability >= _SURE else Style.DOUBTFUL
         for gap in result.gaps
     }
-    spans = _marked(result, styles)
-    if len(result.characters) <= _SHORT_TEXT:
-        spans += (Span("\n"), Span(result.text, Style.CODE))
-    if doubtful and (others := _other_readings(result)):
-        spans += say("\nOr: {}", ", ".join(others))
+    remark: tuple[Span, ...] = ()
+    if not result.is_familiar:
+        remark = say("\n" + (_NAME_OR_ADD if corpus is None else _LEAVE_OUT).format(_UNFAMILIAR))
+    elif result.readings:
+        remark = say("\nOr: {}", ", ".join(_difference(result, each) for each in result.readings))
     facts = [_labels(choices, result), counted(len(result.gaps), "gap")]
     facts += [f"{doubtful:,} doubtful"] if doubtful else []
     facts += [] if k is None else [f"k={k}"]
-    return Reply(spans, " · ".join(facts))
+    copy = Button("Plain text", _PLAIN, _HAS_REMARK if remark else "")
+    return Reply(_marked(result, styles) + remark, " · ".join(facts), (copy,))
+
+
+async def _plain(request: Request, press: Press) -> Reply:
+    """The repaired text without its marks, read back from the message above the button."""
+    text = press.text.rpartition("\n")[0] if press.payload == _HAS_REMARK else press.text
+    if not text:
+        raise RefusalError("The file holds the text without marks.")
+    return Reply((Span(text, Style.CODE),), private=True)
 
 
 async def _garble(request: Request, sources: Sources, *, text: str, rate: int = 15) -> Reply:
     choices = _choices(request, sources, None)
-    work = partial(garble_and_repair, text=text, rate=rate / 100)
-    garbled = await _ask(request, sources, choices, work, lambda garbled: garbled.repair)
+    work = partial(garble_and_repair, text=text, rate=rate / 100, seed=getrandbits(64))
+    garbled = await _ask(request, sources, choices, work, lambda garbled: garbled.repair, None)
     result = garbled.repair
     styles = {
         at: Style.FILLED if result.characters[at] == garbled.original[at] else Style.DOUBTFUL
@@ -83,14 +102,13 @@ async def _garble(request: Request, sources: Sources, *, text: str, rate: int = 
 
 
 def _choices(request: Request, sources: Sources, corpus: str | None) -> list[Choice]:
-    """The named corpus alone, or else the channel's source together with modern English."""
+    """The named corpus, or else the channel's source if it has one."""
     if corpus is not None:
         return [sources.choose(request, corpus)]
-    english = sources.shared(MODERN_ENGLISH)
-    with suppress(RefusalError):  # A member who may not read history still gets English.
-        if (own := sources.selected(request)) and own != english:
-            return [own, english]
-    return [english]
+    with suppress(RefusalError):  # A member who may not read history still gets the word models.
+        if own := sources.selected(request):
+            return [own]
+    return []
 
 
 async def _ask(
@@ -99,6 +117,7 @@ async def _ask(
     choices: Sequence[Choice],
     work: Callable[[Snapshot], T],
     repair_of: Callable[[T], Repair],
+    corpus: str | None,
 ) -> T:
     def quotes(result: T) -> str:
         found = repair_of(result)
@@ -107,11 +126,14 @@ async def _ask(
     try:
         return await sources.ask(request, choices, work, quotes=quotes)
     except UnknownAlphabetError:
-        raise RefusalError(
-            "Most of those letters never occur in {}. Name a `corpus` in that language; a manager "
-            "can add one with `/markov-admin upload`, or use `/markov-admin learn`.",
-            " or ".join(choice.label for choice in choices),
-        ) from None
+        if corpus is None:
+            raise RefusalError(
+                _NAME_OR_ADD.format("I have no word list for that script.")
+            ) from None
+        missing = _LEAVE_OUT.format("Most of those letters never occur in {}.")
+        raise RefusalError(missing, choices[0].label) from None
+    except NothingToGarbleError:
+        raise RefusalError("I cannot knock anything out of that. Try some words.") from None
     except NoFillerError:
         raise RefusalError("{} has nothing to fill a gap with.", choices[0].label) from None
     except GapsLeaveBlockedWordError:
@@ -121,7 +143,9 @@ async def _ask(
 
 
 def _labels(choices: Sequence[Choice], result: Repair) -> str:
-    return " + ".join(choice.label for choice in compress(choices, result.weights))
+    language = result.language and (result.language if result.is_familiar else "Unknown language")
+    labels = [choice.label for choice in compress(choices, result.weights)]
+    return " + ".join(filter(None, [language, *labels]))
 
 
 def _marked(result: Repair, styles: Mapping[int, Style]) -> tuple[Span, ...]:
@@ -129,22 +153,20 @@ def _marked(result: Repair, styles: Mapping[int, Style]) -> tuple[Span, ...]:
     return tuple(Span("".join(char for _, char in run), style) for style, run in runs)
 
 
-def _other_readings(result: Repair) -> list[str]:
-    """Each quoted whole if the text is short, or else just the words that differ."""
-    others = []
-    for reading in result.readings:
-        if "".join(reading).lower() == result.text.lower():
-            continue
-        if len(reading) <= _WHOLE_READING:
-            others.append(f'"{"".join(reading)}"')
-            continue
-        words = re.finditer(r"\s*\S{1,20}|\s+", "".join(char[0] for char in reading))
-        spans = [slice(*word.span()) for word in words]
-        differing = [span for span in spans if reading[span] != result.characters[span]]
-        span = slice(differing[0].start, differing[-1].stop)
-        theirs, ours = ("".join(each[span]).strip() for each in (reading, result.characters))
-        others.append(f'"{theirs}" for "{ours}"')
-    return others
+def _difference(result: Repair, reading: Sequence[str]) -> str:
+    """Another reading on one line: whole if it is short, or else just the words that differ."""
+    if len(reading) <= _WHOLE_READING:
+        return _quoted(reading)
+    words = re.finditer(r"\s*\S{1,20}|\s+", "".join(char[0] for char in reading))
+    spans = [slice(*word.span()) for word in words]
+    differing = [span for span in spans if reading[span] != result.characters[span]]
+    start = differing[0].start
+    span = slice(start, max(each.stop for each in differing if each.start < start + _WHOLE_READING))
+    return f"{_quoted(reading[span])} for {_quoted(result.characters[span])}"
+
+
+def _quoted(characters: Sequence[str]) -> str:
+    return '"' + " ".join("".join(characters).split()) + '"'
 
 
 COMMANDS = (
@@ -162,7 +184,7 @@ COMMANDS = (
             ),
             Option("k", int, "The longest context to use", bounds=(0, LONGEST_CONTEXT)),
             corpus_option(
-                "corpus", "Default: modern English, mixed with any source set for this channel"
+                "corpus", "Use this alone. Default: the language's words, and this channel's source"
             ),
         ),
         example="k:4 text:it w~s th~ bes~ of tim~s",
@@ -178,6 +200,7 @@ COMMANDS = (
         example="text:The quick brown fox jumps over the lazy dog",
     ),
 )
+ACTIONS = (Action(_PLAIN, _plain),)
 ON_MESSAGE = Command(
     "Fill in the gaps",
     "Run `fix` on a message: right-click or long-press it, then Apps",

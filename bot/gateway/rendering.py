@@ -25,6 +25,7 @@ _ACTIVE = re.compile(
                        | (?<=\w)\.(?=\w{{2,20}}/) ) ) )""",
     re.M | re.X,
 )
+_MARKUP = re.compile(rf"(?P<kept>{CUSTOM_EMOJI})|\\(?P<escaped>.)|`(?P<code>[^`]*)`|\*\*|__")
 _UNBREAKABLE = re.compile(rf"{CUSTOM_EMOJI}|\\?.", re.S)
 
 
@@ -40,7 +41,9 @@ def text_of(message: discord.Message) -> str:
     shown = message.content.rpartition(_FOOTNOTE)[0]
     if not message.content and message.embeds:
         shown = message.embeds[0].description or ""
-    return re.sub(r"\\(.)", r"\1", shown)
+    return _MARKUP.sub(
+        lambda match: match["kept"] or match["escaped"] or match["code"] or "", shown
+    )
 
 
 @dataclass(frozen=True)

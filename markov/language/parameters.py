@@ -32,7 +32,8 @@ class Parameters:
     list_power_with_trigrams: float = 0.9
     word_break: float = 0.55
     """The weight of a gap that parts two words."""
-    word_echo: float = 1.75
+    repeat_frequency: float = 1e-3
+    """Added to the frequency of a word that the text holds elsewhere."""
     gain_power: float = 0.8
     """The power of a word's gain from the words before it."""
     unknown_gain: float = 0.5

@@ -17,10 +17,7 @@ SPELLING_ORDER = 3
 _LISTED_WORDS = 150_000
 _SPELLED_WORDS = 25_000
 
-_BYTES_PER_WORD = 130
-_TRIGRAM_BYTES = 9_000_000
-_SPELLING_BYTES = 4_000_000
-_CACHE_BYTES = 7_000_000
+_CACHE_BYTES = 6_000_000
 
 
 class Language(Protocol):
@@ -54,14 +51,17 @@ class Language(Protocol):
 class WordModels:
     """A language's models, loaded. Any number of threads may read them at once."""
 
-    def __init__(self, language: Language) -> None:
+    PEAK_BYTES = 32_000_000
+    """The most memory that loading any language takes, and so more than `nbytes`."""
+
+    def __init__(self, language: Language, *, trigrams: TrigramModel | None = None) -> None:
+        """`trigrams` is the language's model, if the caller has it open and accounts for it."""
         self.name, self.prior = language.name, language.prior
         self.question_words = frozenset(language.question_words)
         self.slurs = tuple(language.slurs)
         self.capitalized = frozenset(language.capitalized())
-        bands = list(language.frequencies(_LISTED_WORDS))
-        self.frequencies = WordList(bands)
-        common = list(chain.from_iterable(words for _, words in bands))[:_SPELLED_WORDS]
+        self.frequencies = WordList(language.frequencies(_LISTED_WORDS))
+        common = chain.from_iterable(words for _, words in language.frequencies(_SPELLED_WORDS))
         self._indexes = TextIndex(" ".join(common) + " "), TextIndex(sample_shapes())
         self._indexes[0].prepare()
         spellings, shapes = (ContextCounts(index, folded=False) for index in self._indexes)
@@ -69,16 +69,11 @@ class WordModels:
         """How unlisted words are spelled, learned from each common word once."""
         self.shapes = Smoothed(shapes, SHAPE_ORDER)
         path = language.trigrams_path()
-        self.trigrams = TrigramModel(path) if path else None
-
-    @staticmethod
-    def estimate(language: Language) -> int:
-        """The most that `nbytes` will be, without loading anything."""
-        trigrams = _TRIGRAM_BYTES if language.trigrams_path() else 0
-        return _LISTED_WORDS * _BYTES_PER_WORD + _SPELLING_BYTES + _CACHE_BYTES + trigrams
+        self._own_trigrams = TrigramModel(path) if path and not trigrams else None
+        self.trigrams = trigrams or self._own_trigrams
 
     @property
     def nbytes(self) -> int:
         """An estimate of the memory held."""
-        parts = self.frequencies, self.trigrams, *self._indexes
+        parts = self.frequencies, self._own_trigrams, *self._indexes
         return sum(part.nbytes for part in parts if part) + _CACHE_BYTES

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import compress, pairwise
-from math import sqrt
 
 from markov.language.counts import ContextCounts
 from markov.language.folding import fold, spellings
@@ -30,7 +29,7 @@ _LOOKAHEAD = 2
 _ROUGH_WIDTH = 250
 _FINE_WIDTH = 40
 _MARGIN = 1e-3
-_ODDS_OF_SAME_LANGUAGE = 100.0
+_ODDS_OF_SAME_LANGUAGE = 10.0
 
 _NO_ECHO: Mapping[str, float] = {}
 
@@ -94,7 +93,7 @@ class CharacterRepair:
             probability, state = self._folded.step(state, char)
             product *= probability
         # Any mark may end a word, and a space is only the commonest.
-        return product * sqrt(self._folded.step(state, " ")[0])
+        return product * (self._folded.step(state, " ")[0] + _ENDS_ANYWHERE)
 
 
 def fillers_of(source: Source) -> set[str]:

@@ -15,7 +15,7 @@ from markov.language.tokens import BETWEEN, OPENING, TokenModel
 from markov.language.trigrams import NO_HISTORY, SENTENCE_END, History
 from markov.language.words import WordModels
 from markov.repair.capitals import is_formal, recased
-from markov.repair.echoes import Echoes, echoes
+from markov.repair.echoes import Echoes, word_echoes
 from markov.repair.familiarity import familiarity
 from markov.repair.gaps import GAP
 from markov.repair.lattice import Lattice, Prospects, beam_width, search
@@ -70,7 +70,7 @@ class WordRepair:
         cells, fitted, trigrams = self._cells, self._parameters, self._words.trigrams
         formal = is_formal(cells)
         folded = [cell and _listed_form(cell) for cell in cells]
-        echoed = echoes(folded, fitted.word_echo)
+        echoed = word_echoes(folded, self._frequency, fitted.repeat_frequency)
         self._weigh_question_mark(folded, echoed)
         folded.append(FORMAL_END if formal else CASUAL_END)
         power = fitted.list_power_with_trigrams if trigrams else fitted.list_power

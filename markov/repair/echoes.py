@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from markov.checkpoints import checkpoint
 from markov.repair.gaps import GAP
+from markov.text import words
 
 _SPANS = (5, 6, 7)
 _MOST_COMPLETIONS = 8
+_LONGEST_WORD = 30
+_UNLISTED_FREQUENCY = 1e-8
+_AS_LETTER = "X"
+"""Stands for a gap while words are found. Folded text has no capitals of its own."""
 
 Echoes = dict[int, dict[str, float]]
 
@@ -43,3 +48,27 @@ def _repeats(text: str, size: int) -> Iterator[tuple[int, str]]:
             # A span that the text completes in many ways says nothing.
             for char in sorted(chars) if len(chars) <= _MOST_COMPLETIONS else ():
                 yield start + span.index(GAP), char
+
+
+def word_echoes(
+    cells: Sequence[str | None], frequency: Callable[[str], float], repeat_frequency: float
+) -> Echoes:
+    """The same for folded words with one gap, as a cache model.
+
+    A word that is intact elsewhere in the text has `repeat_frequency` added to its `frequency`.
+    """
+    text = "".join(cell or _AS_LETTER for cell in cells)
+    found = [word for word in words(text) if len(word[0]) <= _LONGEST_WORD]
+    holes: dict[str, list[int]] = {}
+    for word in found:
+        if word[0].count(_AS_LETTER) == 1:
+            holes.setdefault(word[0], []).append(word.start())
+    weights: Echoes = {}
+    for intact in dict.fromkeys(word[0] for word in found if _AS_LETTER not in word[0]):
+        checkpoint()
+        for offset, char in enumerate(intact):
+            for start in holes.get(intact[:offset] + _AS_LETTER + intact[offset + 1 :], ()):
+                own = weights.setdefault(start + offset, {})
+                if len(own) < _MOST_COMPLETIONS:
+                    own[char] = 1 + repeat_frequency / max(frequency(intact), _UNLISTED_FREQUENCY)
+    return weights

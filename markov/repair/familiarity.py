@@ -12,6 +12,7 @@ _CHARACTERS_READ = 400
 _LONGEST_WORD = 20
 _STRANGE_WORDS = 0.08
 """The share of words that look foreign even in a language that the model knows."""
+_BIGRAM_SHARE = 0.7
 _RAREST_LETTER = 2e-3
 _UNSEEN_LETTER = 3e-6
 
@@ -26,7 +27,7 @@ def familiarity(
     """The probability that a repaired text is in the model's language, and not in some other.
 
     `probability` is the model's for a folded word. The other language is taken to draw each letter
-    by itself, as `letters` does with no context. The model chose what stands in the gaps, so it
+    from `letters`, knowing at most the one before. The model chose what stands in the gaps, so it
     gets no credit for that.
     """
     log_odds = log(prior_odds)
@@ -39,8 +40,16 @@ def familiarity(
             # With no words to go by, all that can be told is whether the script is known.
             log_odds += 1 if letters.step("", word[0])[0] > _UNSEEN_LETTER else -2
             continue
-        by_chance = max(letters.step("", " ")[0], _RAREST_LETTER)
-        for char, cell in zip(word, cells[match.start() : match.end()], strict=False):
-            by_chance *= max(letters.step("", char)[0], _RAREST_LETTER) if cell else 1.0
+        by_chance = _by_chance(word, cells[match.start() : match.end()], letters)
         log_odds += log(_STRANGE_WORDS + (1 - _STRANGE_WORDS) * probability(word) / by_chance)
     return 1 / (1 + exp(min(-log_odds, 100)))
+
+
+def _by_chance(word: str, cells: Sequence[str | None], letters: Predictor) -> float:
+    product, before = 1.0, " "
+    for char, cell in zip(word + " ", [*cells[: len(word)], " "], strict=True):
+        if cell:
+            alone, in_context = letters.step("", char)[0], letters.step(before, char)[0]
+            product *= max(_BIGRAM_SHARE * in_context + (1 - _BIGRAM_SHARE) * alone, _RAREST_LETTER)
+        before = char if cell else ""
+    return product

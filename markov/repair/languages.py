@@ -36,12 +36,13 @@ class LanguageFinder(Generic[L]):
         self._languages = languages
         self._letters: dict[str, list[float]] = {}
         # By length: the words of all languages end to end, and each one's language and frequency.
-        joined: list[list[str]] = [[] for _ in range(_LONGEST_WORD + 1)]
-        self._owners = [array("H") for _ in joined]
-        self._frequencies = [array("f") for _ in joined]
+        self._words = [""] * (_LONGEST_WORD + 1)
+        self._owners = [array("H") for _ in self._words]
+        self._frequencies = [array("f") for _ in self._words]
         for number, language in enumerate(languages):
             checkpoint()
             letters: list[str] = []
+            joined: list[list[str]] = [[] for _ in self._words]
             for frequency, words in language.frequencies(_COMMON_WORDS):
                 letters += words
                 for word in words:
@@ -50,18 +51,18 @@ class LanguageFinder(Generic[L]):
                         self._owners[size].append(number)
                         self._frequencies[size].append(frequency)
             self._count_letters(number, " ".join(letters))
-        self._words = ["".join(words) for words in joined]
+            self._words = list(map(add, self._words, map("".join, joined)))
         self._unseen = [log(_UNSEEN_LETTER)] * len(languages)
 
     @staticmethod
-    def estimate(languages: Sequence[Language]) -> int:
-        """About `nbytes`, without loading anything."""
-        return len(languages) * _COMMON_WORDS * _BYTES_PER_WORD
+    def peak_bytes(languages: Sequence[Language]) -> int:
+        """The most memory that loading takes, which is more than `nbytes`."""
+        return 2 * len(languages) * _COMMON_WORDS * _BYTES_PER_WORD
 
     @property
     def nbytes(self) -> int:
         """An estimate of the memory held."""
-        return self.estimate(self._languages)
+        return len(self._languages) * _COMMON_WORDS * _BYTES_PER_WORD
 
     def find(self, noisy: str) -> L | None:
         """The likeliest language, or None if most of the letters are not of its alphabet."""

@@ -17,7 +17,7 @@ async def test_a_token_is_all_it_takes_to_answer_on_the_bundled_corpora(stage):
 
     noisy = "it w~s th~ bes~ of tim~s, i~ was ~he wo~st of~times."
     fix = await server.ask("fix", k=4, text=noisy).answered()
-    assert "it was the best of times, it was the worst of times." in fix.text
+    assert "it was the best of times, it was the worst of times." in re.sub("[*_`]", "", fix.text)
 
     freq = await server.ask("freq", kgram="th").answered()
     assert re.match(r'"th" occurs \d{2,3},\d{3} times in shakespeare\n```\ne +█', freq.text)

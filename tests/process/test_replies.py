@@ -133,7 +133,7 @@ async def test_a_user_install_answers_and_stores_nothing_in_a_strange_server(ser
 async def test_a_direct_message_is_answered_from_the_bundled_corpora(server):
     direct = server.discord.add_direct_messages(server.member)
     reply = await server.ask("fix", where=direct, text="the worst of t~mes").answered()
-    assert "`the worst of times`" in reply.text
+    assert "the worst of t**i**mes" in reply.text
 
 
 async def test_an_answer_to_a_mention_is_a_reply_that_pings_no_one(server):

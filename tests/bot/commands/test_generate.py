@@ -223,7 +223,7 @@ async def test_direct_messages_get_bundled_corpora_only(server):
     user = server.member.user
     assert len(written(await user.slash("markov generate", corpus="hamlet", length=50))) == 50
     assert "occurs" in said(await user.slash("markov freq", kgram="th", corpus="hamlet"))
-    assert "`my lord`" in said(await user.slash("markov fix", text="my l~rd", corpus="hamlet"))
+    assert "my lord" in written(await user.slash("markov fix", text="my l~rd", corpus="hamlet"))
     assert "no corpus" in refusal(await user.slash("markov generate", corpus="own"))
     assert "server" in refusal(await user.slash("markov generate", corpus="channel"))
     assert "server" in refusal(await user.slash("markov privacy forget"))

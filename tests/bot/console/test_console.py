@@ -35,7 +35,7 @@ def test_the_three_commands():
         "/markov freq kgram:th",
     ).split("\n-- shakespeare · k=3")
     assert len(generated) == 300
-    assert "\nit was the best of times, it was the worst of times.\n" in rest
+    assert "it was the best of times, it was the worst of times." in re.sub(r"[][()]", "", rest)
     assert " times in shakespeare\ne " in rest
 
 

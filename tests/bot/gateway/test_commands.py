@@ -99,7 +99,7 @@ async def test_no_request_lets_anyone_be_pinged(server, always_late):
     await server.admin("upload", name="own", file=pings, raw=True)
     await server.admin("use", corpus="own")
     assert "everyone" in said(await server.ask("generate", k=9))
-    await server.ask("fix", text="@everyon~ <@123>")
+    await server.ask("fix", text="@everyone h~llo <@123>")
     await server.ask("generate", corpus="@everyone")
     await server.member.send(server.general, server.guild.me.mention)
     bodies = [

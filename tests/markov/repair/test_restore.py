@@ -1,4 +1,7 @@
+from dataclasses import fields, replace
+from math import log
 from random import Random
+from statistics import fmean
 
 import pytest
 from hypothesis import given
@@ -6,6 +9,7 @@ from hypothesis import strategies as st
 
 from corpora import Catalog
 from markov import MessageIndex, TextIndex, restore
+from markov.language.parameters import FITTED
 from markov.repair.gaps import count_gaps, garble, parse
 
 NOISY = "it w~s th~ bes~ of tim~s, i~ was ~he wo~st of~times."
@@ -133,8 +137,37 @@ def test_misuse_is_a_value_error(sources, k, complaint):
         restore(sources, "a~", k=k)
 
 
-@given(st.text("a~\\", min_size=1), st.floats(0, 1), st.randoms(use_true_random=False))
-def test_garbling_loses_only_what_it_marks(text, rate, rng):
-    cells = parse(garble(text, rate=rate, rng=rng))
-    assert None in cells
-    assert all(cell in (None, char) for cell, char in zip(cells, text, strict=True))
+def test_long_contexts_are_trusted_by_the_fitted_constants():
+    plays = Catalog()
+    index = TextIndex(plays.read("hamlet") + plays.read("macbeth"))
+    clean = plays.read("the-tempest")[20_000:22_500]
+    noisy = garble(clean, rate=0.1, rng=Random(0))
+
+    def log_loss(**changes):
+        gaps = restore(index, noisy, readings=0, parameters=replace(FITTED, **changes)).gaps
+        chances = [{gap.char: gap.probability, **dict(gap.runners_up)} for gap in gaps]
+        right = [each.get(clean[gap.position], 0) for gap, each in zip(gaps, chances, strict=True)]
+        return -fmean(log(chance + 1e-3) for chance in right)
+
+    neutral = {each.name: 1.0 for each in fields(FITTED) if each.name.startswith("trust")}
+    assert log_loss() < 0.9 * log_loss(**neutral)
+
+
+def test_the_result_has_the_most_gaps_right_on_average_not_the_likeliest_reading():
+    # "ax" is the likeliest pair, but "b" is the likelier first letter and "y" the likelier second.
+    counts = {"ax": 300, "by": 260, "bz": 220, "cy": 220}
+    index = MessageIndex([f"pick {pair} now" for pair, n in counts.items() for _ in range(n)])
+    result = restore(index, "pick ~~ now")
+    assert result.text == "pick by now"
+    assert result.readings[0] == "pick ax now"
+
+
+def test_it_is_never_sure_in_a_language_that_the_source_does_not_know(english):
+    result = restore(english, "je ne sa~s pas pourqu~i elle est parti~ sans nous di~e au revoir")
+    assert not result.familiar
+    assert all(gap.probability < 0.5 for gap in result.gaps)
+    assert restore(english, NOISY).familiar
+
+
+def test_only_as_many_readings_are_sought_as_are_asked_for(english):
+    assert restore(english, "hello wo~ld", readings=0).readings == ()

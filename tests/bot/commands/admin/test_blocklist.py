@@ -21,10 +21,10 @@ async def test_a_word_that_the_model_spells_by_chance_is_never_posted(server):
 
 async def test_repairs_and_echoes_obey_it(server):
     await server.upload("the cat sat. " * 20 + "the bat sat.")
-    assert "`the cat sat`" in said(await server.ask("fix", text="the ~at sat", corpus="own"))
+    assert "the cat sat" in written(await server.ask("fix", text="the ~at sat", corpus="own"))
     await server.admin("block", word="cat")
-    reply = said(await server.ask("fix", text="the ~at sat", corpus="own"))
-    assert "`the bat sat`" in reply
+    reply = written(await server.ask("fix", text="the ~at sat", corpus="own"))
+    assert "the bat sat" in reply
     assert "cat" not in reply
     assert "blocked" in refusal(await server.ask("fix", text="th~ Cat", corpus="own"))
     assert "blocked" in refusal(await server.ask("generate", start="cat", corpus="own"))
@@ -33,7 +33,7 @@ async def test_repairs_and_echoes_obey_it(server):
 
 async def test_a_gap_with_no_other_reading_is_bleeped(server):
     await server.admin("block", word="people")
-    assert "`the American pe*ple`" in said(await server.ask("fix", text="the American pe~ple"))
+    assert "the American pe*ple" in written(await server.ask("fix", text="the American pe~ple"))
 
 
 async def test_garble_does_not_cut_a_blocked_word_out_of_an_innocent_one(server):
