@@ -17,7 +17,7 @@ _SAFE_OVERLAP = 3
 _WORD_BONUS = 0.01
 _LETTER_BONUS = 0.3
 _LONG_WORD = 9
-_UNCOMMON_WEIGHT = 2.6
+_UNCOMMON_WEIGHT = 1.5
 # In nats. One fixed phrase should not make up for a clumsy sentence.
 _GREATEST_GAIN = 5.0
 # Means are taken over this many words more, since a short draft scores well by luck.
@@ -34,16 +34,15 @@ def best(drafts: Sequence[Draft], options: Options, *, start: int) -> Draft:
     if len(drafts) == 1:
         return drafts[0]
     wordings = [spelled_for_model(draft.text[start:]) for draft in drafts]
+    scores = [
+        _substance(wording) + _WORD_BONUS * draft.words - _seam_cost(draft)
+        for wording, draft in zip(wordings, drafts, strict=True)
+    ]
     model = options.word_model
     # Most drafts must be English, or a French channel's few English lines would always win.
     if model and median(_known_share(wording, model) for wording in wordings) >= _ENGLISH_SHARE:
-        merits = [_english_merit(wording, model, options.sources) for wording in wordings]
-    else:
-        merits = [_plain_merit(wording) for wording in wordings]
-    scores = [
-        merit + _WORD_BONUS * draft.words - _seam_cost(draft)
-        for merit, draft in zip(merits, drafts, strict=True)
-    ]
+        for index, wording in enumerate(wordings):
+            scores[index] += _english_merit(wording, model, options.sources)
     return drafts[scores.index(max(scores))]
 
 
@@ -72,7 +71,7 @@ def _known_share(wording: list[str], model: TrigramModel) -> float:
     return sum(len(word) for word in wording if word in model) / max(sum(map(len, wording)), 1)
 
 
-def _plain_merit(wording: list[str]) -> float:
+def _substance(wording: list[str]) -> float:
     """Seams are safest between a language's commonest words, so longer words get a bonus."""
     letters = sum(min(len(word), _LONG_WORD) for word in wording if not word[-1].isdigit())
     return _LETTER_BONUS * letters / (len(wording) + _PRIOR_WORDS)
