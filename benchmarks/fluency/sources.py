@@ -5,6 +5,7 @@ from pathlib import Path
 
 import corpora
 from bot.learning.filter import learnable
+from corpora.exports import Text, read_document
 
 # The Ubuntu IRC logs have ids for nicknames, and tags for what was taken out.
 _NICKNAME = re.compile(r"\bu\d{4,}\b[:,]?")
@@ -22,7 +23,11 @@ def read_prose(name: str) -> str:
     """A named corpus, or a file as the bot would prepare it."""
     if not Path(name).suffix:
         return corpora.Catalog().read(name)
-    return corpora.read_corpus(Path(name).read_bytes(), name)
+    with Path(name).open("rb") as file:
+        document = read_document(file, name)
+        if not isinstance(document, Text):
+            raise corpora.CorpusError(f"{name} is a chat, not prose")
+        return "".join(document.pieces)
 
 
 def stretches(messages: list[str], size: int, most: int) -> list[list[str]]:

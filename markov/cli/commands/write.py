@@ -5,11 +5,12 @@ from random import Random
 
 import corpora
 from markov.cli import arguments
-from markov.cli.reading import read_index, read_text
+from markov.cli.reading import read_prepared, read_text
 from markov.cli.terminal import Output
 from markov.index.messages import MessageIndex
+from markov.index.text import TextIndex
 from markov.language.trigrams import TrigramModel
-from markov.source import Source
+from markov.source import BOUNDARY, Source
 from markov.writing.compose import compose
 from markov.writing.errors import TooLittleTextError
 
@@ -75,4 +76,7 @@ def run(options: Namespace, output: Output) -> None:
 def _source(corpus: str, as_messages: bool, output: Output) -> Source:
     if as_messages:
         return MessageIndex(line.strip() for line in read_text(corpus, output).split("\n"))
-    return read_index(corpus, output)
+    found = read_prepared(corpus, output)
+    if not isinstance(found, str):
+        return found
+    return MessageIndex(found.split(BOUNDARY)) if found.startswith(BOUNDARY) else TextIndex(found)

@@ -14,6 +14,13 @@ def test_messages_from_standard_input():
     assert output_of(*arguments, text=CHAT) == written
 
 
+def test_a_chat_export_gives_one_message_without_names_or_times():
+    log = "".join(f"3/1/24, 4:27 PM - Ann: {message}\n" for message in MESSAGES)
+    written = output_of("write", "--seed", "1", text=log)
+    assert written.count("\n") == 1
+    assert set(written.split()) <= set(CHAT.split())
+
+
 def test_a_weighted_blend_of_an_exact_length(tmp_path):
     (tmp_path / "ru.txt").write_text("один два три четыре пять. " * 9, encoding="utf-8")
     corpora = ("--corpus", "hamlet", "--corpus", str(tmp_path / "ru.txt"), "--weights", "3", "1")
