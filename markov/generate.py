@@ -12,8 +12,8 @@ from markov.source import Source, opening, require_source
 
 _PIECE_LENGTH = 1 << 13
 
-_LOW_ORDER = 3
-"""Up to this order, counting every n-gram is quicker than starting an index."""
+_LOW_ORDER, _SHORT_TEXT = 3, 1_500_000
+"""Within both, counting every n-gram is quicker than starting an index for short output too."""
 
 
 def generate(
@@ -94,7 +94,8 @@ def _is_long(index: TextIndex, k: int, steps: int) -> bool:
 
 def _counted_directly(index: TextIndex, k: int, *, is_long: bool) -> Source | None:
     """The counts of one order, where contexts are few enough to make that the quickest way."""
-    if not 2 <= k < SORT_DEPTH or not (is_long or (k <= _LOW_ORDER and index.is_unindexed)):
+    is_small = k <= _LOW_ORDER and len(index) < _SHORT_TEXT and index.is_unindexed
+    if not 2 <= k < SORT_DEPTH or not (is_long or is_small):
         return None
     ring = index.suffixes.ring
     sample = range(0, len(index), len(index) // 2048 | 1)
