@@ -1,9 +1,8 @@
 """The textbook's repair: each gap by the product of raw frequencies at one order."""
 
-from __future__ import annotations
-
 from markov.repair.gaps import GAP
 from markov.repair.lattice import best_path, search
+from markov.repair.restore import restore_cells
 from markov.source import Source
 
 
@@ -40,7 +39,4 @@ def restore_textbook(source: Source, corrupted: str, k: int) -> str:
                     cells[position] = path[0]
     if None not in cells:
         return "".join(filter(None, cells))
-    # Imported late, since start-up is most of the command line's time on a small text.
-    from markov.repair.restore import restore_cells
-
     return restore_cells([source], cells, k=k, readings=0).text
