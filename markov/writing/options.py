@@ -10,6 +10,23 @@ from markov.source import Source
 
 
 @dataclass(frozen=True, kw_only=True)
+class Form:
+    """What drafts of whole words aim at. docs/fluency.md says how the values were chosen."""
+
+    most_words: int
+    run_lengths: range
+    """A draft looks for a way out of a copied run once that has one of these lengths, in words."""
+    word_bonus: float
+    """Without it, the shortest draft would win for having the fewest seams."""
+    uncommon_bonus: float
+    """Fluency alone picks bland drafts, and a server's own words are the joke."""
+
+
+MESSAGE = Form(most_words=28, run_lengths=range(4, 9), word_bonus=0.01, uncommon_bonus=1.5)
+SENTENCE = Form(most_words=36, run_lengths=range(8, 15), word_bonus=0.03, uncommon_bonus=0)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Options:
     sources: Sequence[Source]
     weights: Sequence[float]

@@ -9,7 +9,7 @@ from markov.text import SENTENCE_MARKS, ends_sentence, is_character_boundary, is
 from markov.writing.drafts import Draft, Drafter
 from markov.writing.drawing import needs_no_space
 from markov.writing.errors import CannotComposeError, TooLittleTextError
-from markov.writing.options import Options
+from markov.writing.options import MESSAGE, SENTENCE, Options
 from markov.writing.quality import (
     has_sentences,
     open_brackets,
@@ -32,16 +32,13 @@ _PARAGRAPHS_PER_HEADING = 5
 
 # Lengths in words.
 _FEWEST_WORDS = 6
-_MOST_WORDS = 28
 # A message that has this many may stop at the end of a sentence.
 _ENOUGH_WORDS = 10
 _MOST_COPIED_SHARE = 2 / 3
-# A draft looks for a way out of a copied run once it has one of these lengths.
-_RUN_LENGTHS: Sequence[int] = range(4, 9)
 
 # Index lookups spent on one passage before the best draft is taken. This is what an answer costs.
-_EFFORT_FOR_MESSAGE = 1900
-_EFFORT_FOR_SENTENCE = 1100
+_EFFORT = 1900
+_EFFORT_AT_EXACT_LENGTH = 1100
 _LOOKUPS_PER_STEP = 3
 _ATTEMPTS_AT_STYLE = 30
 _ATTEMPTS_AT_COPYING = 15
@@ -70,6 +67,7 @@ class Composer:
         self._drafter = Drafter(options, rng)
         self._turn = Turn.first(options.weights, rng)
         self._has_sentences = [has_sentences(source) for source in options.sources]
+        self._form = MESSAGE if self.writes_lines else SENTENCE
         speaker = options.sources[self._turn.speaker]
         if not after:
             in_mid_text = start and not speaker.boundary
@@ -95,17 +93,18 @@ class Composer:
         # The caller's start is part of the first passage.
         self._passage = self._drawn if len(self.text) > self._given else self._shown
         beginnings = [self._drafter.begin(before, self._turn, lead=lead) for lead in leads]
-        draft = best(self._candidates(beginnings, refuses), self._options, start=self._passage)
+        candidates = self._candidates(beginnings, refuses)
+        draft = best(candidates, self._options, self._form, start=self._passage)
         self.text += self._fitted(draft.text)[self._drawn :]
         self._turn = draft.steps[-1].turn
 
     def _candidates(self, beginnings: list[Draft], refuses: Callable[[str], bool]) -> list[Draft]:
         candidates: list[Draft] = []
         fewest_flaws = refusals = 0
-        effort, run_lengths = self._effort(), _RUN_LENGTHS
+        effort, run_lengths = self._effort(), list(self._form.run_lengths)
         if self._passage < self._drawn:
             # Few drafts can follow a rare start, and the same one would win every request.
-            run_lengths = (self._rng.randint(1, max(_RUN_LENGTHS)),)
+            run_lengths = [self._rng.randint(1, max(run_lengths))]
         for attempt, beginning in enumerate(cycle(beginnings)):
             if candidates and effort <= 0 and (not fewest_flaws or attempt >= _ATTEMPTS_AT_STYLE):
                 break
@@ -136,8 +135,7 @@ class Composer:
     def _effort(self) -> int:
         if self._k is not None:
             return 0
-        is_alone = self._length is None and self.writes_lines
-        return _EFFORT_FOR_MESSAGE if is_alone else _EFFORT_FOR_SENTENCE
+        return _EFFORT if self._length is None else _EFFORT_AT_EXACT_LENGTH
 
     def _after_refusal(self, refusals: int) -> int:
         """Lower the order, or give up, when nothing is allowed. Gives the refusals that stand."""
@@ -163,7 +161,8 @@ class Composer:
         drawn = len(text) - self._drawn
         if not (text[-1].isspace() or needs_no_space(text[-1])):
             return drawn >= 2 * _LONGEST_PASSAGE
-        return drawn >= _LONGEST_PASSAGE or draft.words > _MOST_WORDS or self._has_ended(draft)
+        is_too_long = drawn >= _LONGEST_PASSAGE or draft.words > self._form.most_words
+        return is_too_long or self._has_ended(draft)
 
     def _has_ended(self, draft: Draft) -> bool:
         text = draft.text

@@ -8,16 +8,13 @@ from markov.language.trigrams import TrigramModel
 from markov.source import Source
 from markov.text import words
 from markov.writing.drafts import Draft
-from markov.writing.options import Options
+from markov.writing.options import Form, Options
 
 # A seam is where two copied runs meet. It costs this for each shared word short of three.
 _SEAM_COST = 0.15
 _SAFE_OVERLAP = 3
-# Without this, the shortest draft would have the fewest seams.
-_WORD_BONUS = 0.01
 _LETTER_BONUS = 0.3
 _LONG_WORD = 9
-_UNCOMMON_WEIGHT = 1.5
 # In nats. One fixed phrase should not make up for a clumsy sentence.
 _GREATEST_GAIN = 5.0
 # Means are taken over this many words more, since a short draft scores well by luck.
@@ -29,20 +26,20 @@ _OWN_WORD_COUNT = 3
 _ENGLISH_SHARE = 0.75
 
 
-def best(drafts: Sequence[Draft], options: Options, *, start: int) -> Draft:
+def best(drafts: Sequence[Draft], options: Options, form: Form, *, start: int) -> Draft:
     """The draft whose text from `start` on has the best seams and the best wording."""
     if len(drafts) == 1:
         return drafts[0]
     wordings = [spelled_for_model(draft.text[start:]) for draft in drafts]
     scores = [
-        _substance(wording) + _WORD_BONUS * draft.words - _seam_cost(draft)
+        _substance(wording) + form.word_bonus * draft.words - _seam_cost(draft)
         for wording, draft in zip(wordings, drafts, strict=True)
     ]
     model = options.word_model
     # Most drafts must be English, or a French channel's few English lines would always win.
     if model and median(_known_share(wording, model) for wording in wordings) >= _ENGLISH_SHARE:
         for index, wording in enumerate(wordings):
-            scores[index] += _english_merit(wording, model, options.sources)
+            scores[index] += _english_merit(wording, model, options.sources, form)
     return drafts[scores.index(max(scores))]
 
 
@@ -77,11 +74,10 @@ def _substance(wording: list[str]) -> float:
     return _LETTER_BONUS * letters / (len(wording) + _PRIOR_WORDS)
 
 
-def _english_merit(wording: list[str], model: TrigramModel, sources: Sequence[Source]) -> float:
-    """How much likelier each word is for the two before it, and a bonus for uncommon words.
-
-    Fluency alone picks bland drafts, and a server's own words are the joke.
-    """
+def _english_merit(
+    wording: list[str], model: TrigramModel, sources: Sequence[Source], form: Form
+) -> float:
+    """How much likelier each word is for the two before it, and a bonus for uncommon words."""
     fluency = sum(min(gain, _GREATEST_GAIN) for gain in model.gains(wording))
     uncommon = sum(
         model.log_probability(word) < _UNCOMMON
@@ -89,4 +85,4 @@ def _english_merit(wording: list[str], model: TrigramModel, sources: Sequence[So
         else word.isalpha() and any(s.count(f" {word} ") >= _OWN_WORD_COUNT for s in sources)
         for word in set(wording)
     )
-    return (fluency + _UNCOMMON_WEIGHT * uncommon) / (len(wording) + _PRIOR_WORDS)
+    return (fluency + form.uncommon_bonus * uncommon) / (len(wording) + _PRIOR_WORDS)

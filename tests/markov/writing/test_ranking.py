@@ -3,7 +3,7 @@ from statistics import fmean
 
 from markov import Blocklist, MessageIndex, compose
 from markov.writing.drafts import Drafter
-from markov.writing.options import Options
+from markov.writing.options import MESSAGE, Options
 from markov.writing.ranking import best, copied_words
 from markov.writing.turns import Turn
 from tests.markov.writing.chat import CHAT, ENGLISH, MESSAGES
@@ -24,7 +24,7 @@ def drafts_of(texts, source, word_model=None):
 
 
 def chosen(texts, source, word_model=None):
-    return best(*drafts_of(texts, source, word_model), start=1).text.strip()
+    return best(*drafts_of(texts, source, word_model), MESSAGE, start=1).text.strip()
 
 
 def test_the_longest_copied_run_is_counted_in_words():
