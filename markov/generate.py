@@ -56,12 +56,11 @@ def _walk(source: Source, k: int, start: str, steps: int, rng: Random) -> Iterat
     """
     suffixes = None
     if isinstance(source, TextIndex):
-        is_long = _is_long(source, k, steps)
-        if counts := _counted_directly(source, k, is_long=is_long):
+        if counts := _counted_directly(source, k, steps):
             source = counts
         else:
             source.prepare()
-            suffixes = source.suffixes if is_long else None
+            suffixes = source.suffixes if _is_long(source, k, steps) else None
     bags, context = Bags(source, k), _first_context(source, start, rng)
     while steps:
         checkpoint()
@@ -89,13 +88,16 @@ def _is_long(index: TextIndex, k: int, steps: int) -> bool:
     if k >= SORT_DEPTH:
         return steps >= len(index) // 4
     # A new index would have to sort most of the text to answer.
-    return steps >= len(index) // (512 if index.is_unindexed else 32)
+    return steps >= len(index) // (160 if index.is_unindexed else 32)
 
 
-def _counted_directly(index: TextIndex, k: int, *, is_long: bool) -> Source | None:
+def _counted_directly(index: TextIndex, k: int, steps: int) -> Source | None:
     """The counts of one order, where contexts are few enough to make that the quickest way."""
-    is_small = k <= _LOW_ORDER and len(index) < _SHORT_TEXT and index.is_unindexed
-    if not 2 <= k < SORT_DEPTH or not (is_long or is_small):
+    if index.is_unindexed:
+        repays = steps >= len(index) // 512 or (k <= _LOW_ORDER and len(index) < _SHORT_TEXT)
+    else:
+        repays = _is_long(index, k, steps)
+    if not (repays and 2 <= k < SORT_DEPTH):
         return None
     ring = index.suffixes.ring
     sample = range(0, len(index), len(index) // 2048 | 1)

@@ -52,6 +52,9 @@ def by_first_characters(ring: str, width: int) -> "Groups | None":
     try:
         for start in range(0, length, CHUNK):
             checkpoint()
+            # Groups that multiply this early would reach the limit with most of the work wasted.
+            if width > 1 and start < length // 16 and len(groups) > most // 3:
+                return None
             position = start
             for char in ring[start + width - 1 : min(start + CHUNK, length) + width - 1]:
                 try:
