@@ -12,11 +12,11 @@ from bot.framework.request import Request, Show, show_nowhere
 from bot.framework.sources import DEFAULT_CORPUS, Sources
 from bot.jobs import Jobs
 from bot.learning.supervisor import Supervisor
-from bot.models.cache import ModelCache
 from bot.models.errors import ModelError
-from bot.models.languages import WARM_AT_START
+from bot.models.memory.cache import ModelCache
+from bot.models.memory.updates import ModelUpdater
 from bot.models.runner import ModelRunner
-from bot.models.updates import ModelUpdater
+from bot.models.tasks.languages import WARM_AT_START
 from bot.models.workers import Workers
 from bot.reply import Reply
 from bot.settings import MEGABYTE, Settings

@@ -12,7 +12,8 @@ from bot.errors import RefusalError
 from bot.framework.command import LONGEST_CONTEXT, Action, Command, Option
 from bot.framework.request import Press, Request
 from bot.framework.sources import Choice, Sources, corpus_option
-from bot.models.repair import (
+from bot.models.snapshot import Snapshot
+from bot.models.tasks.repair import (
     GapsLeaveBlockedWordError,
     NoFillerError,
     NothingToGarbleError,
@@ -21,7 +22,6 @@ from bot.models.repair import (
     garble_and_repair,
     repair,
 )
-from bot.models.snapshot import Snapshot
 from bot.reply import Button, Reply, Span, Style, counted, say
 from markov.repair.gaps import count_gaps
 

@@ -9,7 +9,7 @@ from bot.framework.request import Request
 from bot.framework.sources import Sources, corpus_option
 from bot.framework.whitespace import visible, with_whitespace
 from bot.learning.cleaning import CUSTOM_EMOJI
-from bot.models.count import Counts, NotOneCharacterError, count
+from bot.models.tasks.count import Counts, NotOneCharacterError, count
 from bot.reply import Reply, Span, Style, counted, say
 
 _ROWS = 10

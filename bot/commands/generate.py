@@ -13,7 +13,7 @@ from bot.framework.command import LONGEST_CONTEXT, Action, Command, Option
 from bot.framework.request import Press, Request
 from bot.framework.sources import Choice, Sources, corpus_option
 from bot.framework.whitespace import with_whitespace
-from bot.models.write import StartTooLongError, WriteOptions, write
+from bot.models.tasks.write import StartTooLongError, WriteOptions, write
 from bot.reply import Button, Reply, Span
 from markov import CannotComposeError, TooLittleTextError
 

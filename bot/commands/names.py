@@ -8,7 +8,7 @@ from bot.framework.command import Command, Option
 from bot.framework.request import Request
 from bot.framework.sources import DEFAULT_CORPUS, Sources, corpus_option
 from bot.framework.whitespace import with_whitespace
-from bot.models.names import names
+from bot.models.tasks.names import names
 from bot.reply import Reply, Span, counted
 from markov import TooFewNamesError
 

@@ -13,7 +13,7 @@ from bot.jobs import Jobs
 from bot.learning.cleaning import clean
 from bot.learning.filter import is_command
 from bot.models.errors import BusyError
-from bot.models.write import write_reply
+from bot.models.tasks.write import write_reply
 from bot.reply import Reply, Span, say
 from corpora import CorpusError
 from markov import CannotComposeError, TooLittleTextError

@@ -10,7 +10,7 @@ from bot.framework.sources import Sources, name_as_typed
 from bot.framework.wording import chatter_summary, style_summary
 from bot.learning.supervisor import Progress, Supervisor
 from bot.models.errors import ModelError
-from bot.models.measure import measure
+from bot.models.tasks.measure import measure
 from bot.reply import Reply, Span, counted, say
 from bot.settings import Settings
 from bot.storage.guilds import ChannelSettings

@@ -9,11 +9,11 @@ from itertools import pairwise
 from typing import Any, TypeVar
 
 from bot.models.blocklists import blocklist_of
-from bot.models.budget import Lease, Model
-from bot.models.cache import ModelCache
 from bot.models.emoji import Codec, EmojiTable
 from bot.models.errors import SourceChangingError
 from bot.models.keys import History, Key, Resource, SourceKey, Uploaded
+from bot.models.memory.budget import Lease, Model
+from bot.models.memory.cache import ModelCache
 from bot.models.snapshot import Snapshot
 from bot.models.workers import AbandonedError, Asker, Meter, Workers
 from bot.storage.guilds import GuildSettings

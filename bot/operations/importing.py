@@ -11,7 +11,7 @@ from tqdm import tqdm
 from bot.commands.admin.upload import new_corpus_name
 from bot.errors import ExitCode, StartupError
 from bot.learning.importing import import_file
-from bot.models.admission import Admission
+from bot.models.memory.admission import Admission
 from bot.settings import MEGABYTE, Settings
 from bot.storage.folder import open_store
 from corpora import Catalog

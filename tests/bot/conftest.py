@@ -22,8 +22,8 @@ def _nothing_unexpected(caplog):
 @pytest.fixture(autouse=True)
 def _no_timers_in_the_background(monkeypatch):
     """simcord waits for any timer that is under a minute away."""
-    monkeypatch.setattr("bot.models.updates.SECONDS_BEFORE_REBUILD", 100_000)
-    monkeypatch.setattr("bot.models.updates.SECONDS_BEFORE_DROP", 200_000)
+    monkeypatch.setattr("bot.models.memory.updates.SECONDS_BEFORE_REBUILD", 100_000)
+    monkeypatch.setattr("bot.models.memory.updates.SECONDS_BEFORE_DROP", 200_000)
     monkeypatch.setattr("bot.storage.database.SECONDS_BEFORE_SCRUB", 100_000)
 
 

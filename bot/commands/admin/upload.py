@@ -11,11 +11,11 @@ from bot.framework.explaining import NoKeyError
 from bot.framework.request import Attachment, Request
 from bot.framework.sources import SERVER, Choice, Sources
 from bot.learning.importing import import_file, memory_to_import
-from bot.models.admission import Admission
 from bot.models.errors import ModelError
 from bot.models.keys import Uploaded
+from bot.models.memory.admission import Admission
 from bot.models.runner import ModelRunner
-from bot.models.write import WriteOptions, write
+from bot.models.tasks.write import WriteOptions, write
 from bot.reply import Reply, notice, say
 from bot.settings import MEGABYTE, Settings
 from bot.storage.guilds import HISTORY

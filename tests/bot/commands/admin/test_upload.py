@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from bot.models.sizes import TextSize
+from bot.models.memory.sizes import TextSize
 from tests.bot.simulated import Server, refusal, said, simulation
 from tests.corpora.exports.test_discord_markup import as_csv, as_json
 from tests.corpora.exports.test_subtitles import SRT

@@ -1,7 +1,7 @@
 """Whether a new text will fit as a model, by the figures that loading it goes by."""
 
-from bot.models.budget import Model
-from bot.models.sizes import TextSize
+from bot.models.memory.budget import Model
+from bot.models.memory.sizes import TextSize
 from bot.settings import MEGABYTE
 from corpora import CorpusError
 

@@ -2,8 +2,8 @@ import asyncio
 
 import pytest
 
-from bot.models.budget import Budget, Lease, Model
 from bot.models.errors import TooLargeError
+from bot.models.memory.budget import Budget, Lease, Model
 
 
 @pytest.fixture

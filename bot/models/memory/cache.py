@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from bot.models import saved
-from bot.models.budget import Budget, Lease, Model
 from bot.models.emoji import EmojiTable
 from bot.models.keys import History, Key, Shared, Uploaded
-from bot.models.loading import Loader, Reserve
-from bot.models.turns import Announce, BuildTurns
+from bot.models.memory import saved
+from bot.models.memory.budget import Budget, Lease, Model
+from bot.models.memory.loading import Loader, Reserve
+from bot.models.memory.turns import Announce, BuildTurns
 from bot.models.workers import AbandonedError, Asker, KeyedSemaphore, Workers
 from bot.storage.events import Effect
 from bot.storage.store import Store

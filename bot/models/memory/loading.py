@@ -9,9 +9,9 @@ from typing import TypeVar
 
 from bot.learning.filter import screen_stored
 from bot.learning.importing import read_shared
-from bot.models.budget import Model
 from bot.models.keys import History, Shared, Uploaded
-from bot.models.sizes import TextSize
+from bot.models.memory.budget import Model
+from bot.models.memory.sizes import TextSize
 from bot.models.workers import AbandonedError, Workers
 from bot.storage.store import Store
 from corpora import Catalog

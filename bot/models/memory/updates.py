@@ -7,10 +7,10 @@ from contextlib import suppress
 
 from bot.errors import log_unexpected
 from bot.jobs import Jobs
-from bot.models.budget import Model
-from bot.models.cache import ModelCache
 from bot.models.errors import ModelError
 from bot.models.keys import History, Uploaded
+from bot.models.memory.budget import Model
+from bot.models.memory.cache import ModelCache
 from bot.models.workers import AbandonedError
 from bot.storage.events import (
     Effect,

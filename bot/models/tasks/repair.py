@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from random import Random
 
 from bot.models.errors import BlockedWordError, ModelError
-from bot.models.languages import words_for
 from bot.models.snapshot import Snapshot
+from bot.models.tasks.languages import words_for
 from markov import Blocklist, Gap, restore
 from markov.checkpoints import checkpoint
 from markov.repair.gaps import count_gaps, garble

@@ -105,7 +105,7 @@ async def test_a_build_is_charged_to_whoever_caused_it(channel, monkeypatch):
 
 
 async def test_a_large_model_is_sorted_after_its_first_answer(channel, monkeypatch):
-    monkeypatch.setattr("bot.models.loading._SORTED_AHEAD_FROM", 100_000)
+    monkeypatch.setattr("bot.models.memory.loading._SORTED_AHEAD_FROM", 100_000)
     await channel.run("markov freq", kgram="t", corpus="hamlet")
     model = channel.app.models.ready(channel.app.sources.shared("hamlet").key)
     await model.sorting

@@ -39,7 +39,7 @@ async def test_the_answer_after_a_forget_needs_no_rebuild(chatting, monkeypatch)
 
 @pytest.mark.parametrize("soon", ["SECONDS_BEFORE_REBUILD", "SECONDS_BEFORE_DROP"])
 async def test_forgotten_text_leaves_memory(chatting, monkeypatch, no_collector, soon):
-    monkeypatch.setattr(f"bot.models.updates.{soon}", 0.01)
+    monkeypatch.setattr(f"bot.models.memory.updates.{soon}", 0.01)
     index = await watched(chatting)
     await chatting.press("forget", member=2)
     chatting.send("apple meanwhile")
@@ -50,7 +50,7 @@ async def test_forgotten_text_leaves_memory(chatting, monkeypatch, no_collector,
 async def test_a_dropped_model_is_freed_at_once_even_with_a_sort_queued_and_an_error_kept(
     chatting, monkeypatch, no_collector
 ):
-    monkeypatch.setattr("bot.models.loading._SORTED_AHEAD_FROM", 0)
+    monkeypatch.setattr("bot.models.memory.loading._SORTED_AHEAD_FROM", 0)
     async with chatting.app.workers.turn(chatting.request(9).asker):  # Sorts wait for members.
         await chatting.run("markov freq", kgram="a", corpus="hamlet")
         index = await watched(chatting)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from bot.models.english import english_trigrams
 from bot.models.snapshot import Snapshot
+from bot.models.tasks.english import english_trigrams
 from corpora import ENGLISH, LANGUAGES, Language
 from markov import LanguageFinder, WordModels
 

@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.models.turns import BuildTurns
+from bot.models.memory.turns import BuildTurns
 
 
 async def test_large_builds_run_one_at_a_time_and_small_ones_pass_them():

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from random import Random
 
-from bot.models.english import english_trigrams
 from bot.models.errors import ModelError
 from bot.models.snapshot import Snapshot
+from bot.models.tasks.english import english_trigrams
 from markov import compose, compose_reply
 
 
