@@ -10,7 +10,7 @@ from itertools import groupby
 from unicodedata import category
 
 _CONTROL = "[\0-\x1f\x7f-\x9f\u2028\u2029]"
-_FLAG_HALF = "[\U0001f1e6-\U0001f1ff]"
+_FLAG_HALVES = "".join(map(chr, range(0x1F1E6, 0x1F200)))
 _PICTOGRAPH = "[©®‼⁉™ℹ\u2194-\u2bff〰〽㊗㊙\U0001f000-\U0001f1e5\U0001f200-\U0001fffd]"
 _PREFIX = "[\u0600-\u0605\u06dd\u070f\u0890\u0891\u08e2\u0d4e]"
 # The viramas that fuse two consonants into one shape.
@@ -43,12 +43,7 @@ def is_character_boundary(text: str, position: int) -> bool:
         return before != "\r" or after != "\n"
     if _joint().match(text, position):
         return False
-    if not _is_flag_half(after):
-        return True
-    first = position
-    while first and _is_flag_half(text[first - 1]):
-        first -= 1
-    return (position - first) % 2 == 0
+    return after not in _FLAG_HALVES or _flag_halves_before(text, position) % 2 == 0
 
 
 @cache
@@ -69,8 +64,13 @@ def _marks(start: int, stop: int) -> str:
     return "".join(f"{run[0]:c}-{run[-1]:c}" for run in runs)
 
 
-def _is_flag_half(char: str) -> bool:
-    return "\U0001f1e6" <= char <= "\U0001f1ff"
+def _flag_halves_before(text: str, position: int) -> int:
+    reach = 16
+    while True:
+        window = text[max(0, position - reach) : position]
+        if (run := len(window) - len(window.rstrip(_FLAG_HALVES))) < reach:
+            return run
+        reach *= 8
 
 
 @cache
@@ -91,7 +91,7 @@ def _joint() -> re.Pattern[str]:
 
 @cache
 def _character() -> re.Pattern[str]:
-    return re.compile(f"(?:{_FLAG_HALF}{{2}}|.)(?:(?:{_joint().pattern}).)*+", re.S)
+    return re.compile(f"(?:[{_FLAG_HALVES}]{{2}}|.)(?:(?:{_joint().pattern}).)*+", re.S)
 
 
 def character_pattern() -> str:

@@ -41,6 +41,11 @@ def test_an_odd_flag_half_stands_alone():
     assert characters("🇫🇷🇫") == ["🇫🇷", "🇫"]
 
 
+def test_flags_are_paired_from_the_start_of_a_long_run():
+    text = "a" + "🇫🇷" * 200
+    assert all(is_character_boundary(text, at) == at % 2 for at in range(1, len(text)))
+
+
 @given(st.text(st.sampled_from(sorted(set("".join(WHOLE) + "\u0600 \0")))))
 def test_boundaries_are_where_the_characters_end(text):
     pieces = characters(text)
