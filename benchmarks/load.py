@@ -6,6 +6,7 @@ python -m benchmarks.load CHAT.tsv [--seconds 600] [--messages 500] [--commands 
 import argparse
 import asyncio
 import re
+import sys
 import time
 from collections.abc import Callable, Iterator
 from itertools import islice
@@ -123,6 +124,7 @@ async def main() -> None:
         crowd = Crowd(discord, chat_lines(arguments.chat), arguments.servers)
         async with warm_bot(discord, MARKOV_MEMORY_MB=arguments.memory_mb) as bot:
             await crowd.learn()
+            print("Every server is learned, and the load begins.", file=sys.stderr, flush=True)
             process, memory = psutil.Process(bot.pid), []
             process.cpu_percent()
             for _ in range(10):
