@@ -26,6 +26,7 @@ MOST_WAITING_PER_MEMBER = 5
 ANSWER_SECONDS = 15.0
 """Processor time for one answer."""
 _BUILD_SECONDS = 600.0
+_SECONDS_BETWEEN_CHECKS = 0.005
 # A member may run up this much costly work, and it is forgiven at a tenth of real time.
 _ALLOWED_SECONDS = 8.0
 _FORGIVEN_PER_SECOND = 0.1
@@ -174,13 +175,17 @@ class Workers:
         awaited, seconds = True, seconds - sum(meter.runs)
 
         def timed() -> T:
-            started, earliest_deadline = time.thread_time(), time.monotonic() + seconds
+            started, next_check = time.thread_time(), 0.0
 
             def check() -> None:
+                nonlocal next_check
+                # Checkpoints come every few microseconds, and the wall clock is cheap to read.
+                if (now := time.monotonic()) < next_check:
+                    return
+                next_check = now + _SECONDS_BETWEEN_CHECKS
                 if self._closed or not (awaited and wanted()):
                     raise AbandonedError
-                # The wall clock is the cheaper one to read.
-                if time.monotonic() > earliest_deadline and time.thread_time() > started + seconds:
+                if time.thread_time() > started + seconds:
                     raise TooSlowError
 
             try:
