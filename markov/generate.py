@@ -59,8 +59,8 @@ def _walk(source: Source, k: int, start: str, steps: int, rng: Random) -> Iterat
         if counts := _counted_directly(source, k, steps):
             source = counts
         else:
-            source.prepare()
             suffixes = source.suffixes if _is_long(source, k, steps) else None
+            source.prepare()
     bags, context = Bags(source, k), _first_context(source, start, rng)
     while steps:
         checkpoint()

@@ -95,6 +95,16 @@ def test_a_second_call_builds_the_index_rather_than_read_the_text_again():
     assert index.suffixes.positions
 
 
+@pytest.mark.parametrize(("prepared", "tables"), [(False, 1), (True, 0)])
+def test_a_table_is_built_sooner_for_an_index_that_has_done_no_sorting(prepared, tables):
+    index = TextIndex("".join(Random(0).choices("abcdefgh", k=20_000)))
+    if prepared:
+        index.prepare(fully=True)
+    with patch.object(generating, "SuccessorTable", wraps=generating.SuccessorTable) as table:
+        generate(index, k=7, length=300)
+    assert table.call_count == tables
+
+
 def test_a_seed_gives_the_text_that_it_always_has():
     assert (
         generate(TextIndex(DNA), k=2, length=40, rng=Random(1))
