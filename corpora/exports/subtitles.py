@@ -18,7 +18,7 @@ _CUES_AT_ONCE = 20
 _LONGEST_LINE = 200
 
 _WORD_TIME = re.compile(rf"<{_TIME}>")
-_SOUND = re.compile(r"\[[^\[\]]*\]|^\W*\([^()]*\)\W*$|[♪♫]")
+_SOUND = re.compile(r"\[[^\[\]]*\]|^[^\w(]*\([^()]*\)\W*$|[♪♫]")
 _SPEAKER = re.compile(r"^(?:[-–—]\s*|>>\s*|[A-Z][A-Z .]{1,20}:\s)+")
 
 
