@@ -57,7 +57,7 @@ class ModelRunner:
                     try:
                         await self._settled(keys)
                         with self._cache.lease() as lease:
-                            held = [await self._cache.hold(lease, key, asker) for key in needed]
+                            held = await self._cache.hold(lease, needed, asker)
                             models = held[: len(keys)]
                             return await self._attempt(asker, lease, models, work, quotes, meter)
                     except _NotLoadedError as error:

@@ -55,6 +55,10 @@ class Lease:
     erased: list[str] = field(default_factory=list)
     """Messages that have left those models, as plain text."""
 
+    @property
+    def nbytes(self) -> int:
+        return sum(model.nbytes for model in self.models)
+
     def hold(self, model: Model) -> None:
         if self not in model.leases:
             model.leases.add(self)
@@ -77,19 +81,24 @@ class Budget:
         self._by_last_use: OrderedDict[Model, None] = OrderedDict()
         self._freed = asyncio.Event()
 
-    async def reserve(self, model: Model, nbytes: int, lease: Lease) -> None:
-        """Wait until a leased model may take this much in all, evicting others as needed."""
+    def try_reserve(self, model: Model, nbytes: int, lease: Lease) -> bool:
+        """Let a leased model take this much in all, if evicting others makes room for it."""
         growth = nbytes - model.nbytes
-        if growth + sum(each.nbytes for each in lease.models) > self.limit:
+        if growth + lease.nbytes > self.limit:
             raise TooLargeError(self.limit)
+        if has_room := self._make_room(model.guild_id, growth, lease):
+            self.resize(model, nbytes)
+        return has_room
+
+    async def reserve(self, model: Model, nbytes: int, lease: Lease) -> None:
+        """As `try_reserve`, but waiting for room."""
         try:
             async with asyncio.timeout(_SECONDS_TO_WAIT_FOR_ROOM):
-                while not self._make_room(model.guild_id, growth, lease):
+                while not self.try_reserve(model, nbytes, lease):
                     self._freed.clear()
                     await self._freed.wait()
         except TimeoutError:
             raise BusyError from None
-        self.resize(model, nbytes)
 
     def resize(self, model: Model, nbytes: int) -> None:
         """Note what a model takes now."""

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Collection, Iterator
+from collections.abc import AsyncIterator, Callable, Collection, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
@@ -52,21 +52,35 @@ class ModelCache:
         finally:
             self.budget.release(lease)
 
-    async def hold(self, lease: Lease, key: Key, asker: Asker | None) -> Model:
-        """The model for a key, built if need be at the cost of whoever asks.
+    async def hold(self, lease: Lease, keys: Sequence[Key], asker: Asker | None) -> list[Model]:
+        """The models for some keys, built if need be at the cost of whoever asks.
 
-        Raises `AbandonedError` if its text is erased meanwhile.
+        None is held while it waits for a turn, since the build ahead may need the memory.
+        Raises `AbandonedError` if their text is erased meanwhile.
         """
-        if key not in self._ready:
-            async with self._server_builds(asker and asker.group), self._key_builds(key):
-                if key not in self._ready:
-                    self.install(await self._turns.run(partial(self._build, lease, key, asker)))
-        lease.hold(self._ready[key])
-        return self._ready[key]
+
+        async def in_turn(announce: Announce) -> list[Model]:
+            try:
+                for key in keys:
+                    self._hold_ready(lease, keys)
+                    if key not in self._ready:
+                        self.install(await self._build(lease, key, asker, announce))
+                if self._missing(keys):
+                    raise AbandonedError
+            except BaseException:
+                self.budget.release(lease)
+                raise
+            return self._hold_ready(lease, keys)
+
+        if missing := self._missing(keys):
+            async with self._server_builds(asker and asker.group), self._key_builds(missing[0]):
+                if self._missing(keys):
+                    return await self._turns.run(in_turn)
+        return self._hold_ready(lease, keys)
 
     async def warm(self, key: Key) -> None:
         with self.lease() as lease:
-            model = await self.hold(lease, key, None)
+            (model,) = await self.hold(lease, [key], None)
         self.sort_ahead(model)
         if model.sorting:
             await asyncio.wait([model.sorting])
@@ -149,6 +163,15 @@ class ModelCache:
             del self._by_guild[model.guild_id]
         self.budget.remove(model)
 
+    def _missing(self, keys: Sequence[Key]) -> list[Key]:
+        return [key for key in keys if key not in self._ready]
+
+    def _hold_ready(self, lease: Lease, keys: Sequence[Key]) -> list[Model]:
+        models = [self._ready[key] for key in keys if key in self._ready]
+        for model in models:
+            lease.hold(model)
+        return models
+
     async def _build(
         self, lease: Lease, key: Key, asker: Asker | None, announce: Announce
     ) -> Model:
@@ -161,7 +184,11 @@ class ModelCache:
             nonlocal waited
             asked = time.monotonic()
             await announce(nbytes)
-            await self.budget.reserve(model, nbytes, lease)
+            if not self.budget.try_reserve(model, nbytes, lease):
+                # Two builds that waited while holding memory could each need the other's.
+                if lease.nbytes:
+                    await announce(self.budget.limit)
+                await self.budget.reserve(model, nbytes, lease)
             waited += time.monotonic() - asked
 
         try:

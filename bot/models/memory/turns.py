@@ -27,7 +27,9 @@ class BuildTurns:
 
     def __init__(self, budget: int) -> None:
         self._large_from = min(_LARGE_BYTES, budget // 8)
-        self._small, self._large = asyncio.Semaphore(_SMALL_AT_ONCE), asyncio.Lock()
+        self._small = asyncio.Semaphore(_SMALL_AT_ONCE)
+        # Unlike a lock, it is `locked` also while it passes to the next in its queue.
+        self._large = asyncio.Semaphore(1)
 
     async def run(self, build: Callable[[Announce], Awaitable[T]]) -> T:
         """A build's size is not known ahead, so each begins as a small one."""

@@ -1,7 +1,9 @@
 import asyncio
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from random import Random
+
+import pytest
 
 from bot.models.workers import MOST_WAITING_PER_MEMBER, Asker
 from bot.settings import MEGABYTE
@@ -151,3 +153,37 @@ async def test_stored_text_that_would_not_be_learned_today_is_hidden_but_kept(ch
     assert (await channel.count("jazz"), await channel.app.store.messages.count(HERE.id)) == (1, 2)
     channel.app.store.messages.record(HERE.guild_id, [Change(old.id, "")])
     assert await channel.count("jazz") == 1
+
+
+@dataclass(frozen=True)
+class Ballast:
+    """A key that is its own content, and only claims memory."""
+
+    nbytes: int
+    peak_bytes = property(lambda self: self.nbytes)
+
+    def load(self):
+        return self
+
+
+@pytest.mark.parametrize(("warm", "cold"), [(40, 39), (46, 10)])
+async def test_requests_that_each_need_the_others_memory_are_both_answered(
+    settings, monkeypatch, warm, cold
+):
+    monkeypatch.setattr("bot.models.memory.budget._SECONDS_TO_WAIT_FOR_ROOM", 3)
+    async with Channel().running(replace(settings, memory_mb=100)) as channel:
+        runner = channel.app.runner
+        keys = {
+            server: [Ballast(size * MEGABYTE + server) for size in (warm, cold)]
+            for server in (1, 2)
+        }
+
+        def ask(server, keys):
+            return runner.ask(Asker(server, server), keys, lambda snapshot: len(snapshot.sources))
+
+        await ask(1, [keys[1][0], keys[2][0]])
+        # An upload in each server keeps both requests waiting until they can start together.
+        async with runner.building(Asker(3, 1), 0), runner.building(Asker(4, 2), 0):
+            both = asyncio.gather(ask(1, keys[1]), ask(2, keys[2]))
+            await asyncio.sleep(0)
+        assert await both == [2, 2]
