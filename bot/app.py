@@ -108,3 +108,4 @@ class App:
         await self.jobs.close()
         await self.learning.close()
         self.workers.close()
+        self.models.close()

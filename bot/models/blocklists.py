@@ -22,7 +22,7 @@ _INNOCENT = (
 
 
 def blocklist_of(guild: GuildSettings) -> Blocklist:
-    """It is for plain text. Equal settings give the same object while it is cached."""
+    """It is for plain text."""
     return _built(guild.blocked_words, guild.blocks_profanity)
 
 

@@ -95,7 +95,8 @@ class ModelRunner:
         meter: Meter,
     ) -> T:
         """Raises `AbandonedError` if the answer must be worked out again."""
-        blocklist = self._blocklist(asker)
+        guild = self._guild(asker)
+        blocklist = blocklist_of(guild)
 
         async def in_thread(job: Callable[[Snapshot], Any]) -> Any:
             lease.erased.clear()
@@ -112,7 +113,7 @@ class ModelRunner:
             if await in_thread(check):
                 raise AbandonedError
             await self._catch_up(lease)
-        if lease.erased or self._blocklist(asker) is not blocklist:
+        if lease.erased or _blocks(self._guild(asker)) != _blocks(guild):
             raise AbandonedError
         for model in models:
             self._cache.sort_ahead(model)
@@ -128,9 +129,8 @@ class ModelRunner:
         if not lease.is_intact():
             raise AbandonedError
 
-    def _blocklist(self, asker: Asker) -> Blocklist:
-        guilds, guild_id = self._store.guilds, asker.guild_id
-        return blocklist_of(GuildSettings() if guild_id is None else guilds.get(guild_id))
+    def _guild(self, asker: Asker) -> GuildSettings:
+        return GuildSettings() if asker.guild_id is None else self._store.guilds.get(asker.guild_id)
 
     def _snapshot(self, lease: Lease, models: Sequence[Model], blocklist: Blocklist) -> Snapshot:
         def held(key: Resource[Any]) -> Any:
@@ -145,6 +145,10 @@ class ModelRunner:
         sources = [codec.view(model.content, model.emoji) for model in models]
         is_whole = not any(isinstance(each.key, History) and each.oldest_id for each in models)
         return Snapshot(sources, codec, blocklist.with_spellings(codec.decode), is_whole, held)
+
+
+def _blocks(guild: GuildSettings) -> tuple[tuple[str, ...], bool]:
+    return guild.blocked_words, guild.blocks_profanity
 
 
 def _holds_lost_words(snapshot: Snapshot, *, answer: str, erased: Iterable[str]) -> bool:

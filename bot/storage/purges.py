@@ -112,7 +112,7 @@ class Purges:
             case Kind.CHANNEL:
                 step = _channel_step(sql, guild_id, subject_id)
             case Kind.THREAD:
-                step = _thread_step(sql, guild_id, subject_id)
+                step = _thread_step(sql, self._cipher, subject_id)
             case Kind.UPLOAD:
                 step = _upload_step(sql, subject_id)
         if not step.deleted_text:
@@ -123,9 +123,7 @@ class Purges:
 
 def _member_step(sql: sqlite3.Connection, cipher: Cipher, guild_id: int, member_id: int) -> _Step:
     if ids := _next_messages(sql, BY_MEMBER, guild_id, member_id):
-        rows = stored(sql, cipher, ids).values()
-        delete_messages(sql, ids)
-        return _Step(True, events_of([(row, "") for row in rows]))
+        return _delete_and_report(sql, cipher, ids)
     own = "guild_id = ? AND author_id = ?"
     query = f"SELECT upload_id FROM upload_parts WHERE {own}"
     if (upload_id := scalar(sql, query, guild_id, member_id)) is None:
@@ -147,11 +145,9 @@ def _channel_step(sql: sqlite3.Connection, guild_id: int, channel_id: int) -> _S
     return _Step(False)
 
 
-def _thread_step(sql: sqlite3.Connection, guild_id: int, thread_id: int) -> _Step:
+def _thread_step(sql: sqlite3.Connection, cipher: Cipher, thread_id: int) -> _Step:
     if ids := _next_messages(sql, "place_id = ?", thread_id):
-        delete_messages(sql, ids)
-        channel_id = scalar(sql, "SELECT channel_id FROM places WHERE id = ?", thread_id)
-        return _Step(True, [HistoryErased(guild_id, channel_id)])
+        return _delete_and_report(sql, cipher, ids)
     sql.execute("DELETE FROM places WHERE id = ?", (thread_id,))
     return _Step(False)
 
@@ -161,6 +157,13 @@ def _upload_step(sql: sqlite3.Connection, upload_id: int) -> _Step:
         return _Step(True)
     sql.execute("DELETE FROM uploads WHERE id = ?", (upload_id,))
     return _Step(False)
+
+
+def _delete_and_report(sql: sqlite3.Connection, cipher: Cipher, ids: Sequence[int]) -> _Step:
+    """For what any member can erase, which must not cost the server a rebuild of its models."""
+    rows = stored(sql, cipher, ids).values()
+    delete_messages(sql, ids)
+    return _Step(True, events_of([(row, "") for row in rows]))
 
 
 def _next_messages(sql: sqlite3.Connection, condition: str, *values: int) -> list[int]:

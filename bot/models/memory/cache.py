@@ -163,6 +163,10 @@ class ModelCache:
             del self._by_guild[model.guild_id]
         self.budget.remove(model)
 
+    def close(self) -> None:
+        for model in list(self._ready.values()):
+            self.drop(model)
+
     def _missing(self, keys: Sequence[Key]) -> list[Key]:
         return [key for key in keys if key not in self._ready]
 

@@ -22,9 +22,11 @@ from bot.storage.events import (
     UploadChanged,
 )
 
-# The delay bounds what a member can cost by forgetting again and again.
+# The delay lets many changes share one rebuild.
 SECONDS_BEFORE_REBUILD = 15.0
 SECONDS_BEFORE_DROP = 55.0
+# This bounds what a member can cost by forgetting again and again.
+_SECONDS_BETWEEN_A_MEMBERS_REBUILDS = 600
 _TOLERATED_WASTE = 20_000
 _TOLERATED_GROWTH = 500_000
 _LARGEST_SHARE = 0.8
@@ -33,10 +35,16 @@ _LARGEST_SHARE = 0.8
 class ModelUpdater:
     def __init__(self, cache: ModelCache, jobs: Jobs) -> None:
         self._cache, self._jobs = cache, jobs
+        self._forgotten: set[MemberForgotten] = set()
 
     def follow(self, event: Event) -> None:
         if isinstance(event, MessagesChanged):
             self._apply(event.effects)
+            return
+        if isinstance(event, MemberForgotten):
+            self._forgotten.add(event)
+            if event not in self._jobs:
+                self._jobs.start(event, self._clear_from_memory(event))
             return
         for model in self._cache.of_guild(event.guild_id):
             match event, model.key:
@@ -46,9 +54,18 @@ class ModelUpdater:
                     self._cache.drop(model)
                 case UploadChanged(), Uploaded() as key if event.name == key.name:
                     self._cache.drop(model)
-                case MemberForgotten(), History() if model.pending or _waste(model):
-                    # Their messages no longer count, but are still in memory.
-                    self._replace_soon(model)
+
+    async def _clear_from_memory(self, event: MemberForgotten) -> None:
+        """The member's messages no longer count, but the indexes still hold them."""
+        while event in self._forgotten:
+            self._forgotten.remove(event)
+            self._replace_wasteful(event.guild_id)
+            await asyncio.sleep(_SECONDS_BETWEEN_A_MEMBERS_REBUILDS)
+
+    def _replace_wasteful(self, guild_id: int) -> None:
+        for model in self._cache.of_guild(guild_id):
+            if isinstance(model.key, History) and (model.pending or _waste(model)):
+                self._replace_soon(model)
 
     def _apply(self, effects: Sequence[Effect]) -> None:
         by_guild: defaultdict[int, list[Effect]] = defaultdict(list)

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import pytest
 
+from bot.models.blocklists import blocklist_of
 from bot.models.errors import SourceChangingError
 from bot.models.keys import History
 from bot.models.workers import Workers
+from bot.storage.guilds import GuildSettings
 from markov.checkpoints import checkpoint
 from tests.bot.harness import HERE
 
@@ -95,3 +97,11 @@ async def test_a_resource_is_loaded_on_demand_inside_the_budget(channel):
     found = await channel.app.runner.ask(asker, [], lambda snapshot: snapshot.require(WordList()))
     assert found == WordList()
     assert channel.app.models.budget.nbytes > WordList.nbytes
+
+
+async def test_other_servers_blocklists_do_not_spoil_an_answer(ask):
+    async def elsewhere():
+        for number in range(100):
+            blocklist_of(GuildSettings(blocked_words=(f"word{number}",)))
+
+    assert await ask(lambda _: "fine", elsewhere, quotes=str) == "fine"

@@ -17,6 +17,7 @@ from bot.storage.erasure import (
 )
 from bot.storage.errors import StorageError
 from bot.storage.events import (
+    Effect,
     GuildErased,
     HistoryErased,
     MemberForgotten,
@@ -219,7 +220,8 @@ async def test_a_reset_is_remembered_but_a_deleted_channel_is_not(store, events)
     await reset_channel(store.guilds, GUILD, 1)
     await erase_channel(store.guilds, GUILD, 2)
     await erase_thread(store.guilds, GUILD, 3, 31)
-    assert events == [HistoryErased(GUILD, channel) for channel in (1, 2, 3)]
+    thread = MessagesChanged((Effect(GUILD, 3, 1, 1, "in a thread", ""),))
+    assert events == [HistoryErased(GUILD, 1), HistoryErased(GUILD, 2), thread]
     assert store.guilds.get(GUILD).channels == {
         1: ChannelSettings(withdrawn=True),
         3: ChannelSettings(learning=True, has_history=True),

@@ -1,11 +1,13 @@
 import asyncio
 import gc
 import weakref
+from dataclasses import replace
 
 import pytest
 
+from bot.chat import Message
 from markov import MessageIndex
-from tests.bot.harness import file_of
+from tests.bot.harness import HERE, Channel, file_of
 from tests.standin import until
 
 
@@ -86,3 +88,41 @@ async def test_an_upload_replaced_during_its_build_is_not_answered_from(channel)
     await channel.run("markov-admin remove", name="own")
     assert "300,000" not in await asking
     assert channel.app.models.budget.nbytes < 100_000
+
+
+async def test_the_answer_after_a_threads_deletion_needs_no_rebuild(chatting, monkeypatch):
+    thread, learning = replace(HERE, id=2), chatting.app.learning
+    learning.listener.said(thread, Message(next(chatting.ids), 2, "plum"))
+    assert await chatting.count("plum") == 1
+    monkeypatch.delattr(type(chatting.app.store.messages), "load")
+    await learning.place_deleted(HERE.guild_id, thread.id, HERE.id)
+    assert (await chatting.count("plum"), await chatting.count("apple")) == (0, 400)
+
+
+async def test_forgetting_again_and_again_does_not_keep_the_server_rebuilding(
+    chatting, monkeypatch
+):
+    monkeypatch.setattr("bot.models.memory.updates.SECONDS_BEFORE_REBUILD", 0)
+    await chatting.count("pear")
+    (first,) = chatting.app.models.of_guild(1)
+    await chatting.press("forget", member=2)
+    await until(lambda: first.dropped)
+    (second,) = chatting.app.models.of_guild(1)
+    for number in range(5):
+        await chatting.run("markov privacy resume", 2)
+        chatting.send(f"plum {number}", author=2)
+        await chatting.press("forget", member=2)
+        await asyncio.sleep(0.05)
+        assert await chatting.count("plum") == 0
+    assert not second.dropped
+    await chatting.press("forget", member=1)
+    await until(lambda: second.dropped)
+
+
+async def test_a_closed_app_holds_no_model(settings, no_collector):
+    """A reconnection makes a new app, whose budget does not count the old one's models."""
+    async with Channel().running(settings) as channel:
+        await channel.run("markov-admin learn")
+        channel.send("apple")
+        index = await watched(channel)
+    await until(lambda: index() is None, seconds=2)
