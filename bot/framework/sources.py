@@ -8,6 +8,7 @@ from bot.chat import VIEW_CHANNEL, Chat, Member
 from bot.errors import RefusalError
 from bot.framework.command import Option
 from bot.framework.request import Request
+from bot.models.blocklists import blocklist_of
 from bot.models.errors import EmptySourceError
 from bot.models.keys import History, Shared, SourceKey, Uploaded
 from bot.models.runner import ModelRunner
@@ -92,7 +93,9 @@ class Sources:
                 member.name,
                 choice.label,
             )
-        return replace(choice, label=f"{member.name} in {choice.label}")
+        # The label is posted, and a member chooses their own name.
+        shown = "a member" if blocklist_of(request.guild).find(member.name) else member.name
+        return replace(choice, label=f"{shown} in {choice.label}")
 
     async def ask(
         self,

@@ -18,7 +18,7 @@ _BYTES_PER_MODEL = 4000
 _BYTES_PER_ID = 100
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)  # It names a job in the log, where no text may go.
 class Model:
     key: Key | None
     """None for memory that is reserved for something else, such as reading an upload."""

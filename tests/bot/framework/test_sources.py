@@ -63,3 +63,10 @@ async def test_what_is_withdrawn_while_an_answer_is_written_holds_for_it(
 
     with pytest.raises(RefusalError, match="changed while"):
         await sources.ask(request, [choice], work)
+
+
+@pytest.mark.parametrize("nickname", ["the grue", "ｇｒüｅ"])
+async def test_a_blocked_word_is_not_posted_as_a_nickname(shared, nickname):
+    await shared.run("markov-admin block", word="grue")
+    choice = shared.app.sources.choose_member(shared.request(2), Member(2, nickname), None)
+    assert choice.label == "a member in this server"

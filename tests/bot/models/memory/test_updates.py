@@ -126,3 +126,16 @@ async def test_a_closed_app_holds_no_model(settings, no_collector):
         channel.send("apple")
         index = await watched(channel)
     await until(lambda: index() is None, seconds=2)
+
+
+async def test_a_failed_rebuild_logs_no_text(chatting, monkeypatch, caplog):
+    monkeypatch.setattr("bot.models.memory.updates.SECONDS_BEFORE_REBUILD", 0)
+    await chatting.count("pear")
+    monkeypatch.delattr(type(chatting.app.store.messages), "load")
+    (model,) = chatting.app.models.of_guild(1)
+    with chatting.app.models.lease() as lease:
+        lease.hold(model)
+        await chatting.press("forget", member=2)
+        await until(lambda: "Unexpected AttributeError" in caplog.text)
+    assert "pear" not in caplog.text
+    caplog.clear()
