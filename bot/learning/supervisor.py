@@ -28,6 +28,8 @@ log = logging.getLogger(__name__)
 # These keep one server, or a restart, from filling the queue of requests to Discord.
 _READS_PER_SERVER = 3
 _CATCH_UPS_AT_ONCE = 6
+# Discord promises no precision for its times, and a rounded one must not erase a server.
+_SECONDS_OF_ROUNDING = 1
 
 
 @dataclass(frozen=True)
@@ -248,7 +250,7 @@ class Supervisor:
             for channel_id in await self._store.reads.learned_before(guild_id, joined.id):
                 stopped = guilds.get(guild_id).channel(channel_id).withdrawn
                 await (reset_channel if stopped else erase_channel)(guilds, guild_id, channel_id)
-        elif joined.at > known:
+        elif joined.at > known + _SECONDS_OF_ROUNDING:
             await self.server_removed(guild_id)
 
     def _learned(self, guild_id: int) -> list[int]:

@@ -106,9 +106,10 @@ class GuildStore:
         guild_id: int,
         work: Callable[[sqlite3.Connection], T],
     ) -> T:
-        """Run a transaction that alters settings.
+        """Run a transaction that alters a channel or begins an upload.
 
-        It waits for the server's purges, which would erase what a new `learn` stored.
+        It waits for the server's purges, which would erase what a new `learn` stored. Later
+        transactions pass it meanwhile, so members' consent and blocks do not go this way.
         """
 
         def unless_purging(sql: sqlite3.Connection) -> T:
@@ -170,7 +171,7 @@ class GuildStore:
 
     async def allow_mimic(self, guild_id: int, member_id: int, allow: bool) -> None:
         """Give or withdraw consent at both widths."""
-        await self.change(
+        await self.commit(
             guild_id,
             lambda sql: set_member(
                 sql, guild_id, member_id, allows_mimic=allow, allows_server_mimic=allow
@@ -200,10 +201,10 @@ class GuildStore:
         await self._execute(guild_id, query, guild_id, json.dumps(words))
 
     async def _set(self, guild_id: int, **columns: object) -> None:
-        await self.change(guild_id, lambda sql: set_guild(sql, guild_id, **columns))
+        await self.commit(guild_id, lambda sql: set_guild(sql, guild_id, **columns))
 
     async def _execute(self, guild_id: int, statement: str, *values: object) -> bool:
-        return await self.change(guild_id, lambda sql: sql.execute(statement, values).rowcount > 0)
+        return await self.commit(guild_id, lambda sql: sql.execute(statement, values).rowcount > 0)
 
     async def commit(
         self, guild_id: int, work: Callable[[sqlite3.Connection], T], events: Sequence[Event] = ()

@@ -1,7 +1,7 @@
 """Bulk erasure in short transactions, so that other servers are served in between.
 
 One transaction records what must go, in the `purges` table. From then on the server's answers and
-changes of settings wait for `finish`, and if the process dies the next start carries on.
+changes to its channels wait for `finish`, and if the process dies the next start carries on.
 """
 
 import asyncio
@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from bot.chat import NEWEST
 from bot.storage.cipher import Cipher
 from bot.storage.database import Database, scalar
 from bot.storage.events import Event, Events, HistoryErased, MemberForgotten, UploadChanged
@@ -122,7 +123,10 @@ class Purges:
 
 
 def _member_step(sql: sqlite3.Connection, cipher: Cipher, guild_id: int, member_id: int) -> _Step:
-    if ids := _next_messages(sql, BY_MEMBER, guild_id, member_id):
+    # They may have been let in again since, and what they say from then on stays.
+    query = "SELECT iif(kept_out, ?, learn_after) FROM members WHERE guild_id = ? AND id = ?"
+    newest = scalar(sql, query, NEWEST, guild_id, member_id) or NEWEST
+    if ids := _next_messages(sql, f"{BY_MEMBER} AND id <= ?", guild_id, member_id, newest):
         return _delete_and_report(sql, cipher, ids)
     own = "guild_id = ? AND author_id = ?"
     query = f"SELECT upload_id FROM upload_parts WHERE {own}"

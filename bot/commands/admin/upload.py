@@ -68,6 +68,8 @@ async def _upload(
         with io.BytesIO(await file.read()) as stream:
             read = partial(import_file, stream, file.name, guild, on_text=admission.add)
             imported = await run(partial(read, raw=raw, most_unpacked=unpacked))
+        if guild.joined_at not in (None, request.guild.joined_at):
+            raise RefusalError("I was removed from this server meanwhile, so I stored nothing.")
         await store.uploads.save(guild_id, name, imported.upload)
         summary = imported.summary
         del imported  # Its reservation ends here.

@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from bot.framework.request import Attachment
+from bot.learning.supervisor import Joined
 from bot.storage.errors import StorageError
 from bot.storage.reads import Read
 from tests.bot.harness import HERE, Channel
@@ -168,3 +169,21 @@ async def test_a_server_wide_read_recorded_just_after_a_stop_is_dropped_on_resum
     await until(lambda: channel.posts)
     assert not store.guilds.get(HERE.guild_id).channel(HERE.id).has_history
     assert not await store.reads.unfinished(HERE.guild_id)
+
+
+async def test_a_removal_while_an_upload_is_fetched_leaves_nothing(channel):
+    async def read():
+        await channel.app.learning.server_removed(HERE.guild_id)
+        return b"some lore"
+
+    await channel.app.learning.server_available(HERE.guild_id, Joined(1.0, 0))
+    await channel.run("markov-admin upload", name="own", file=Attachment("lore.txt", 9, read))
+    assert not channel.app.store.guilds.get(HERE.guild_id).corpora
+
+
+async def test_a_time_of_joining_that_is_rounded_up_is_no_removal(channel):
+    await channel.app.learning.server_available(HERE.guild_id, Joined(1.9996, 0))
+    await channel.run("markov-admin learn")
+    channel.send("kept")
+    await channel.app.learning.server_available(HERE.guild_id, Joined(2.0, 0))
+    assert await channel.count("kept") == 1

@@ -339,3 +339,28 @@ async def test_an_unfinished_erasure_goes_on_after_a_start_unasked(settings):
         store.events.subscribe(lambda _: forgotten.set())
         await asyncio.wait_for(forgotten.wait(), 5)
         assert not live_nonces(settings)
+
+
+async def test_consent_given_during_an_erasure_does_not_outlast_a_later_forget(store):
+    await store.messages.record(GUILD, [each._replace(author_id=1) for each in interleaved(3000)])
+    await asyncio.gather(
+        forget_member(store.guilds, GUILD, 1),
+        store.guilds.opt_in(GUILD, 1, 5000),
+        store.guilds.allow_mimic(GUILD, 1, True),
+        forget_member(store.guilds, GUILD, 1),
+    )
+    guild = store.guilds.get(GUILD)
+    assert (guild.has_opted_out(1), guild.mimic_allowed) == (True, set())
+
+
+@pytest.mark.parametrize(
+    ("erase", "undo"), [(forget_member, "opt_in"), (keep_member_out, "readmit")]
+)
+async def test_a_member_let_in_during_their_erasure_keeps_only_new_messages(store, erase, undo):
+    await store.messages.record(GUILD, [each._replace(author_id=1) for each in interleaved(3000)])
+    erasing = asyncio.create_task(erase(store.guilds, GUILD, 1))
+    await asyncio.sleep(0)
+    await getattr(store.guilds, undo)(GUILD, 1, 5000)
+    await say(store, 5001, "new")
+    await erasing
+    assert await texts(store, 1, 2, 3) == {5001: "new"}
