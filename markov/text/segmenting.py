@@ -8,11 +8,11 @@ from unicodedata import category
 from markov.text.graphemes import character_pattern, extender_pattern
 
 # Thai and Lao, Tibetan, Burmese, Khmer, Tai, kana, and the Han characters.
-UNSPACED_SCRIPTS = (
+_UNSPACED = (
     "\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u3005-\u3007\u3040-\u312f"
     "\u31f0-\u31ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 )
-_IS_UNSPACED = re.compile(f"[{UNSPACED_SCRIPTS}]").match
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]").match
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*+")
 
 
@@ -39,7 +39,7 @@ def is_unspaced(char: str) -> bool:
 
 @cache
 def _word() -> re.Pattern[str]:
-    letter = rf"[^\W_{UNSPACED_SCRIPTS}]"
+    letter = rf"[^\W_{_UNSPACED}]"
     extender = extender_pattern()
     spaced = f"{letter}++(?:{extender}++{letter}*+|['’\xad]{letter}++)*+"
     return re.compile(rf"{spaced}|(?=[^\W_]){character_pattern()}", re.S)
