@@ -5,6 +5,7 @@ It prints the new values, to be written into that module.
 
 from argparse import ArgumentParser
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from math import exp, log
@@ -102,7 +103,9 @@ def _trials(group: str, chat_path: Path, sentences: Path, novel: Path, gaps: int
     if group == "trigrams":
         kinds = [(each, []) for each in (casual, everyday, technical, messages.passages(novel))]
     elif group == "lists":
-        kinds = [(messages.model_written("languages-fitting.tsv"), [])]
+        # Longer words and more names than casual chat has come from English, without its trigrams.
+        other = messages.model_written("languages-fitting.tsv")
+        kinds = [(each, []) for each in (other, technical, messages.passages(novel))]
     elif group == "sources":
         large, small = MessageIndex(channel), MessageIndex(channel[-500:])
         kinds = [(technical, [large]), (technical, [small]), (casual, [large])]
@@ -111,10 +114,18 @@ def _trials(group: str, chat_path: Path, sentences: Path, novel: Path, gaps: int
         kinds = [(windows, [TextIndex(learned[:size])]) for size in (30_000, None)]
         kinds.append((technical, [MessageIndex(channel)]))
     return [
-        Trial(clean, noisy, sources, None if group == "characters" else words_for(noisy))
+        Trial(clean, noisy, sources, _words(group, noisy))
         for texts, sources in kinds
         for clean, noisy in cases(texts, _RATE, gaps)
     ]
+
+
+def _words(group: str, noisy: str) -> WordModels | None:
+    words = None if group == "characters" else words_for(noisy)
+    if words and group == "lists":
+        words = copy(words)
+        words.trigrams = None
+    return words
 
 
 if __name__ == "__main__":

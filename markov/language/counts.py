@@ -7,7 +7,7 @@ from markov.source import BOUNDARY, Source
 
 _MOST_SPELLINGS = 8
 _RARE_SPELLING = 0.02
-_CACHE_BYTES = 3_000_000
+_CACHE_BYTES = 4_000_000
 
 Occurrences = list[tuple[str, int, Mapping[str, int]]]
 """Each spelling of a context in the source, with its count and its followers."""
@@ -22,6 +22,9 @@ class ContextCounts:
         self._occurrences: dict[str, Occurrences] = {}
         self._fetched: dict[str, tuple[int, Mapping[str, int]]] = {}
         self._bytes = 0
+        # Kept apart from the cache, which a large alphabet would fill by itself.
+        alphabet = source.followers("")
+        self._alphabet: Occurrences = [("", len(source), alphabet)] if alphabet else []
 
     def unfolded(self) -> "ContextCounts":
         """The counts as written. The two ask the source about a context once between them."""
@@ -33,6 +36,8 @@ class ContextCounts:
         found = self._occurrences.get(context)
         if found is not None:
             return found
+        if not context:
+            return self._alphabet
         if self._bytes > _CACHE_BYTES:
             self._occurrences.clear()
             self._fetched.clear()
@@ -52,8 +57,6 @@ class ContextCounts:
         return found
 
     def _spelled(self, context: str) -> list[tuple[int, str]]:
-        if not context:
-            return [(len(self.source), "")]
         found = []
         for spelled, _, followers in self.occurrences(context[:-1]):
             for char in self.spellings(context[-1]):

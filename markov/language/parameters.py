@@ -47,11 +47,11 @@ class Parameters:
 
     # A source beside word models: its share of each word's probability is
     # source_share * words / (words + source_half_words).
-    source_share: float = 0.6
+    source_share: float = 0.445
     source_half_words: float = 10_000.0
-    pair_prior: float = 8.0
+    pair_prior: float = 39.0
     """The Dirichlet prior on what follows a word is pair_prior * count ** pair_prior_power."""
-    pair_prior_power: float = 0.5
+    pair_prior_power: float = 0.636
 
 
 FITTED = Parameters()

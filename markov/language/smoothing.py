@@ -23,7 +23,7 @@ _MOST_PRECEDING = 1500
 _LEADS = 12
 _MOST_STEPS = 12_000
 _MOST_LEVELS = 2_000
-_MOST_LISTS = 300
+_MOST_LISTS = 900
 
 # The prior is log-uniform over code points, since common scripts come first in Unicode.
 _PRIOR_OFFSET = 32
@@ -110,8 +110,8 @@ class Smoothed:
             self._leads[char] = [fold(lead) for _, lead in nlargest(_LEADS, leads)]
 
     def _level(self, state: str) -> _Level:
-        if len(self._levels) > _MOST_LEVELS:
-            self._levels.clear()
+        if state and len(self._levels) > _MOST_LEVELS:
+            self._levels = {"": self._levels.get("") or self._level("")}
         occurrences = self._counts.occurrences(state)
         level = _UNSEEN_CONTEXT
         if occurrences:

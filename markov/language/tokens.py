@@ -28,7 +28,7 @@ _LEAST_SPELLED = 1e-7
 _NEGLIGIBLE_ESCAPE = 0.3
 _LEAST_SEPARATOR = 1e-3
 _SLUR = 1e-15
-_MOST_CACHED = 8_000
+_MOST_CACHED = 5_000
 
 _Prefix = tuple[float, float, float, Span]
 """A prefix's probability by the word models and by the sources, and its list frequency and span."""

@@ -29,7 +29,8 @@ _LOOKAHEAD = 16
 _BEST_UNLISTED_LETTER = 0.15
 """About the most that a letter of an unlisted word can be expected to score."""
 _BEST_AFTER_MARK = 0.1
-_MOST_CACHED = 8_000
+_MOST_CACHED = 4_000
+_CHARACTERS_AS_A_GAP = 3
 
 # The chance of a capital after a small letter, and at the start of a word inside a sentence.
 _CAPITAL_INSIDE_WORD = 0.005
@@ -75,7 +76,8 @@ class WordRepair:
         folded.append(FORMAL_END if formal else CASUAL_END)
         power = fitted.list_power_with_trigrams if trigrams else fitted.list_power
         first = _WordScorer(self._tokens, cells, folded, formal, echoed, power, fitted.word_break)
-        width = beam_width(cells.count(None), _WIDTH)
+        # Paths through an unlisted word stay apart for long, so intact text counts as work too.
+        width = beam_width(cells.count(None) + len(cells) // _CHARACTERS_AS_A_GAP, _WIDTH)
         lattice = search(first, len(folded), width=width, margin=_FIRST_MARGIN)
         if not trigrams and not any(self.weights):
             return lattice
