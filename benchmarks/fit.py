@@ -24,7 +24,7 @@ GROUPS = {
     "lists": "list_power",
     "sources": "source_share source_half_words pair_prior pair_prior_power",
     "characters": "trust trust_per_character trust_count_power trust_at_word_start "
-    "trust_across_words rough_power folded_power written_power echo",
+    "trust_across_words unigram_power rough_power folded_power written_power echo",
 }
 
 _RATE = 0.1

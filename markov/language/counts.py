@@ -47,12 +47,15 @@ class ContextCounts:
         for count, spelled in self._spelled(context):
             # A context as common as its ending stands in the same places, with the same followers.
             known = fetched.get(spelled) or fetched.get(spelled[1:])
-            followers = known[1] if known and known[0] == count else self.source.followers(spelled)
+            if known and known[0] == count:
+                followers = known[1]
+            else:
+                followers = self.source.followers(spelled)
+                self._bytes += 200 + 80 * len(followers)
             if followers:
                 fetched[spelled] = count, followers
                 found.append((spelled, count, followers))
-                self._bytes += 400 + 100 * len(followers)
-        self._bytes += 200
+        self._bytes += 200 + 200 * len(found)
         self._occurrences[context] = found
         return found
 

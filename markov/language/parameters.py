@@ -15,6 +15,8 @@ class Parameters:
     trust_count_power: float = 0.8
     trust_at_word_start: float = 10.0
     trust_across_words: float = 0.38
+    unigram_power: float = 0.7
+    """The power of the counts of single characters."""
 
     # Repair by characters alone.
     rough_power: float = 0.85

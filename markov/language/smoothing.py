@@ -12,7 +12,7 @@ from math import log
 from operator import countOf, itemgetter
 
 from markov.checkpoints import checkpoint
-from markov.language.counts import ContextCounts, Occurrences
+from markov.language.counts import ContextCounts
 from markov.language.folding import fold
 from markov.language.parameters import FITTED, Parameters
 
@@ -22,14 +22,14 @@ _MOST_LISTED = 48
 _MOST_PRECEDING = 1500
 _LEADS = 12
 _MOST_STEPS = 12_000
-_MOST_LEVELS = 2_000
+_MOST_LEVELS = 5_000
 _MOST_LISTS = 900
 
 # The prior is log-uniform over code points, since common scripts come first in Unicode.
 _PRIOR_OFFSET = 32
 _PRIOR_TOTAL = log(1 + (sys.maxunicode + 1) / _PRIOR_OFFSET)
 
-_Level = tuple[Occurrences, float, float]
+_Level = tuple[Sequence[tuple[str, int, Mapping[str, float]]], float, float]
 """A context's occurrences, the probability that one count adds, and the back-off weight."""
 
 _UNSEEN_CONTEXT: _Level = [], 0.0, 1.0
@@ -58,10 +58,11 @@ class Smoothed:
         spellings = self._spellings(char)
         shorter, after = self.step(state[1:], char) if state else (_prior(spellings), "")
         occurrences, per_count, back_off = self._levels.get(state) or self._level(state)
-        count = 0
+        count = 0.0
         for _, _, followers in occurrences:
             for spelling in spellings:
-                count += followers.get(spelling, 0)
+                if spelling in followers:
+                    count += followers[spelling]
         if count and len(state) < self._order:
             after = extended
         if len(self._steps) > _MOST_STEPS:
@@ -114,20 +115,26 @@ class Smoothed:
             self._levels = {"": self._levels.get("") or self._level("")}
         occurrences = self._counts.occurrences(state)
         level = _UNSEEN_CONTEXT
-        if occurrences:
+        if occurrences and state:
             total = distinct = 0
             for _, count, followers in occurrences:
                 total += count
                 if len(followers) > distinct:
                     distinct = len(followers)
-            if state:
-                odds = self._odds(state, total, distinct)
-            else:
-                # Good-Turing: new characters are about as likely as those seen once.
-                odds = total / (1 + countOf(occurrences[0][2].values(), 1))
+            odds = self._odds(state, total, distinct)
             level = occurrences, odds / (1 + odds) / total, 1 / (1 + odds)
+        elif occurrences:
+            level = self._unigrams(*occurrences[0][1:])
         self._levels[state] = level
         return level
+
+    def _unigrams(self, total: int, counts: Mapping[str, int]) -> _Level:
+        # Good-Turing: new characters are about as likely as those seen once.
+        unseen = (1 + countOf(counts.values(), 1)) / (total + 2)
+        # This level decides only where longer contexts fail, which favours rare characters.
+        power = self._parameters.unigram_power
+        flattened = {char: count**power for char, count in counts.items()}
+        return [("", total, flattened)], (1 - unseen) / sum(flattened.values()), unseen
 
     def _odds(self, state: str, total: int, distinct: int) -> float:
         fitted = self._parameters
