@@ -22,6 +22,7 @@ GROUPS = {
     "trigrams": "escape escape_power list_power_with_trigrams word_break gain_power "
     "repeat_frequency unknown_gain spoken_power end_power comma_power",
     "lists": "list_power",
+    "odds": "sharpness softening",
     "sources": "source_share source_half_words pair_prior pair_prior_power",
     "characters": "trust trust_per_character trust_count_power trust_at_word_start "
     "trust_across_words unigram_power rough_power folded_power written_power echo",
@@ -52,8 +53,9 @@ def main() -> None:
     parameters = FITTED
     for group in options.groups:
         trials = _trials(group, options.chat, options.sentences, options.novel, options.gaps)
+        loss = partial(claim_loss if group == "odds" else log_loss, trials)
         for _ in range(options.rounds):
-            parameters = descend(parameters, GROUPS[group].split(), partial(log_loss, trials))
+            parameters = descend(parameters, GROUPS[group].split(), loss)
     print(parameters)
 
 
@@ -93,6 +95,17 @@ def log_loss(trials: Sequence[Trial], parameters: Parameters) -> float:
     return fmean(losses)
 
 
+def claim_loss(trials: Sequence[Trial], parameters: Parameters) -> float:
+    """The log loss of each guess's claim to be right, which is what a reader is shown."""
+    losses = []
+    for clean, noisy, sources, words in trials:
+        for gap in restore(sources, noisy, words=words, readings=0, parameters=parameters).gaps:
+            is_right = gap.char.lower() == clean[gap.position].lower()
+            chance = gap.probability if is_right else 1 - gap.probability
+            losses.append(-log(chance + _LEAST_PROBABILITY))
+    return fmean(losses)
+
+
 def _trials(group: str, chat_path: Path, sentences: Path, novel: Path, gaps: int) -> list[Trial]:
     chat = messages.chat_of(chat_path)
     channel = chat[messages.FITTING_CHANNEL]
@@ -100,7 +113,7 @@ def _trials(group: str, chat_path: Path, sentences: Path, novel: Path, gaps: int
     casual = messages.model_written("casual-fitting.txt")
     everyday = messages.everyday(sentences, fitting=True)
     kinds: list[tuple[list[str], list[Source]]]
-    if group == "trigrams":
+    if group in ("trigrams", "odds"):
         kinds = [(each, []) for each in (casual, everyday, technical, messages.passages(novel))]
     elif group == "lists":
         # Longer words and more names than casual chat has come from English, without its trigrams.

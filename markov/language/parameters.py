@@ -46,6 +46,9 @@ class Parameters:
     """The power of the trigram model's gain for the end of a sentence."""
     comma_power: float = 0.4
     """The same, where a comma stands."""
+    sharpness: float = 1.13
+    softening: float = 2.2
+    """Posteriors are raised to the power sharpness / (1 + softening * share of rare words)."""
 
     # A source beside word models: its share of each word's probability is
     # source_share * words / (words + source_half_words).

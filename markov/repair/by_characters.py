@@ -23,6 +23,7 @@ from markov.source import Source
 # A text mostly opens and closes with a whole word, but may be cut from the middle of one.
 _OPENS_A_WORD = 0.5
 _ENDS_ANYWHERE = 0.1
+_ENDS_IN_A_MARK = 0.01
 
 _ROUGH_ORDER = 4
 _LOOKAHEAD = 2
@@ -81,6 +82,14 @@ class CharacterRepair:
         )
         return search(fine, len(cells) + 1, width=min(width, _FINE_WIDTH), margin=_MARGIN)
 
+    def written(self, path: str) -> str:
+        """A path of the lattice is text already."""
+        return path
+
+    def sharpness(self, text: str) -> float:
+        """The powers inside the search calibrate the posteriors already."""
+        return 1.0
+
     def familiarity(self, text: str) -> float:
         """The probability that the repaired text is in a language that the sources know."""
         return familiarity(
@@ -93,7 +102,7 @@ class CharacterRepair:
             probability, state = self._folded.step(state, char)
             product *= probability
         # Any mark may end a word, and a space is only the commonest.
-        return product * (self._folded.step(state, " ")[0] + _ENDS_ANYWHERE)
+        return product * (self._folded.step(state, " ")[0] + _ENDS_IN_A_MARK)
 
 
 def fillers_of(source: Source) -> set[str]:

@@ -21,6 +21,7 @@ from markov.repair.gaps import GAP
 from markov.repair.lattice import Lattice, Prospects, beam_width, search
 from markov.source import Source
 from markov.text import is_word_character
+from markov.text import words as words_in
 
 _WIDTH = 60
 _FIRST_MARGIN = 1e-3
@@ -29,6 +30,8 @@ _LOOKAHEAD = 16
 _BEST_UNLISTED_LETTER = 0.15
 """About the most that a letter of an unlisted word can be expected to score."""
 _BEST_AFTER_MARK = 0.1
+_CHARACTERS_READ = 400
+_RARE_FREQUENCY = 2e-6
 _MOST_CACHED = 4_000
 _CHARACTERS_AS_A_GAP = 3
 
@@ -98,6 +101,12 @@ class WordRepair:
         return familiarity(
             text, self._cells, self._frequency, self._words.spelling, self._words.prior
         )
+
+    def sharpness(self, text: str) -> float:
+        """The power that calibrates the posteriors: rare words make a text harder than it seems."""
+        found = ["".join(map(fold, word[0])) for word in words_in(text[:_CHARACTERS_READ])]
+        rare = sum(self._frequency(word) < _RARE_FREQUENCY for word in found) / max(1, len(found))
+        return self._parameters.sharpness / (1 + self._parameters.softening * rare)
 
     def _weigh_question_mark(self, folded: Sequence[str | None], weights: Echoes) -> None:
         """Whether a text ends in one depends on how its last sentence opens."""

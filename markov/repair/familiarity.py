@@ -12,6 +12,8 @@ _CHARACTERS_READ = 400
 _LONGEST_WORD = 20
 _STRANGE_WORDS = 0.08
 """The share of words that look foreign even in a language that the model knows."""
+_SHARED_WORDS = 0.02
+"""The share of another language's words that the model knows, borrowed or by chance."""
 _BIGRAM_SHARE = 0.7
 _RAREST_LETTER = 2e-3
 _UNSEEN_LETTER = 3e-6
@@ -41,7 +43,8 @@ def familiarity(
             log_odds += 1 if letters.step("", word[0])[0] > _UNSEEN_LETTER else -2
             continue
         by_chance = _by_chance(word, cells[match.start() : match.end()], letters)
-        log_odds += log(_STRANGE_WORDS + (1 - _STRANGE_WORDS) * probability(word) / by_chance)
+        ratio = probability(word) / by_chance
+        log_odds += log(_STRANGE_WORDS + ratio) - log(1 + _SHARED_WORDS * ratio)
     return 1 / (1 + exp(min(-log_odds, 100)))
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from operator import itemgetter
 from typing import NamedTuple
 
-from markov.language.folding import fold
 from markov.language.parameters import FITTED, Parameters
 from markov.language.smoothing import DEFAULT_ORDER
 from markov.language.words import WordModels
@@ -93,7 +92,8 @@ def restore_cells(
     result = None
     if words and cells:
         order = _LONGEST_ORDER if k is None else min(k, _LONGEST_ORDER)
-        result = _by_words(WordRepair(words, sources, cells, order, parameters), cells, readings)
+        by_words = WordRepair(words, sources, cells, order, parameters)
+        result = _decoded(by_words, by_words.lattice(), cells, readings)
         result = result._replace(language=words.name)
         if result.familiar:
             return result
@@ -106,51 +106,39 @@ def restore_cells(
     # A source may know a language that has no word list.
     if result and repair.familiarity(result.text) < _FAMILIAR:
         return result
-    return _by_characters(repair, cells, line_breaks, readings)
-
-
-def _by_words(repair: WordRepair, cells: Sequence[str | None], readings: int) -> Restoration:
-    lattice = repair.lattice()
-    return _decoded(lattice, cells, repair.written, repair.familiarity, repair.weights, readings)
-
-
-def _by_characters(
-    repair: CharacterRepair, cells: Sequence[str | None], line_breaks: bool, readings: int
-) -> Restoration:
     if None not in cells:
         return Restoration("".join(filter(None, cells)), (), (), repair.weights)
-    lattice = repair.lattice(line_breaks=line_breaks)
-    return _decoded(lattice, cells, str, repair.familiarity, repair.weights, readings)
+    return _decoded(repair, repair.lattice(line_breaks=line_breaks), cells, readings)
 
 
 def _decoded(
+    repair: WordRepair | CharacterRepair,
     lattice: Lattice,
     cells: Sequence[str | None],
-    written: Callable[[str], str],
-    familiarity: Callable[[str], float],
-    weights: tuple[float, ...],
     readings: int,
 ) -> Restoration:
-    """`written` turns one of the lattice's paths into text."""
     shares = posteriors(lattice)
     path = safest_path(lattice, shares)[:-1]
-    text = written(path)
-    known = familiarity(text)
-    scale = known + (1 - known) * _RIGHT_IN_ANOTHER_LANGUAGE
-    positions = [at for at, cell in enumerate(cells) if cell is None]
-    gaps = tuple(_gap(at, path[at], text[at], shares[at], scale) for at in positions)
-    others = _readings(path, {at: shares[at] for at in positions}, lattice, readings)
-    return Restoration(text, gaps, tuple(map(written, others)), weights, None, known >= _FAMILIAR)
+    text = repair.written(path)
+    known, power = repair.familiarity(text), repair.sharpness(text)
+    total = known + (1 - known) * _RIGHT_IN_ANOTHER_LANGUAGE
+    chances = {at: _calibrated(shares[at], power, total) for at, c in enumerate(cells) if not c}
+    gaps = tuple(_gap(at, path[at], text[at], each) for at, each in chances.items())
+    others = tuple(map(repair.written, _readings(path, chances, lattice, readings)))
+    return Restoration(text, gaps, others, repair.weights, None, known >= _FAMILIAR)
 
 
-def _gap(position: int, chosen: str, char: str, shares: Mapping[str, float], scale: float) -> Gap:
+def _calibrated(shares: Mapping[str, float], power: float, total: float) -> dict[str, float]:
+    scale = total / sum(share**power for share in shares.values())
+    return {char: scale * share**power for char, share in shares.items()}
+
+
+def _gap(position: int, chosen: str, char: str, chances: Mapping[str, float]) -> Gap:
     """`char` is how the `chosen` character is written, and its rivals follow its case."""
-    as_written = capital if char != chosen and fold(char) == chosen != "'" else str
-    others = [
-        (as_written(other), scale * share) for other, share in shares.items() if other != chosen
-    ]
+    as_written = capital if char != chosen and char.isalpha() else str
+    others = [(as_written(other), chance) for other, chance in chances.items() if other != chosen]
     runners_up = tuple(nlargest(_RUNNERS_UP, others, itemgetter(1)))
-    return Gap(position, char, scale * shares.get(chosen, 0.0), runners_up)
+    return Gap(position, char, chances.get(chosen, 0.0), runners_up)
 
 
 def _readings(

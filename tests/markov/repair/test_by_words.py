@@ -144,3 +144,12 @@ def test_dropped_models_are_freed_without_the_collector():
         assert [each() for each in held] == [None, None]
     finally:
         gc.enable()
+
+
+def test_rare_words_elsewhere_lower_the_odds(english):
+    def claim(ending):
+        return (
+            restore([], "we ~old it so far and then " + ending, words=english).gaps[0].probability
+        )
+
+    assert claim("xorg fstab initramfs") < claim("went back home") - 0.03
