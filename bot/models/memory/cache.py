@@ -85,10 +85,10 @@ class ModelCache:
         if model.sorting:
             await asyncio.wait([model.sorting])
 
-    async def build_successor(self, lease: Lease, key: Key) -> Model:
+    async def build_successor(self, lease: Lease, key: Key, cause: Asker | None) -> Model:
         """A fresh model for a key, while the one in use carries on."""
         async with self._key_builds(key):
-            return await self._turns.run(partial(self._build, lease, key, None))
+            return await self._turns.run(partial(self._build, lease, key, cause))
 
     def install(self, model: Model) -> None:
         assert model.key is not None

@@ -11,7 +11,7 @@ from bot.models.errors import ModelError
 from bot.models.keys import History, Uploaded
 from bot.models.memory.budget import Model
 from bot.models.memory.cache import ModelCache
-from bot.models.workers import AbandonedError
+from bot.models.workers import AbandonedError, Asker
 from bot.storage.events import (
     Effect,
     Event,
@@ -22,11 +22,9 @@ from bot.storage.events import (
     UploadChanged,
 )
 
-# The delay lets many changes share one rebuild.
+# The delay bounds what a member can cost by forgetting again and again.
 SECONDS_BEFORE_REBUILD = 15.0
 SECONDS_BEFORE_DROP = 55.0
-# This bounds what a member can cost by forgetting again and again.
-_SECONDS_BETWEEN_A_MEMBERS_REBUILDS = 600
 _TOLERATED_WASTE = 20_000
 _TOLERATED_GROWTH = 500_000
 _LARGEST_SHARE = 0.8
@@ -35,16 +33,10 @@ _LARGEST_SHARE = 0.8
 class ModelUpdater:
     def __init__(self, cache: ModelCache, jobs: Jobs) -> None:
         self._cache, self._jobs = cache, jobs
-        self._forgotten: set[MemberForgotten] = set()
 
     def follow(self, event: Event) -> None:
         if isinstance(event, MessagesChanged):
             self._apply(event.effects)
-            return
-        if isinstance(event, MemberForgotten):
-            self._forgotten.add(event)
-            if event not in self._jobs:
-                self._jobs.start(event, self._clear_from_memory(event))
             return
         for model in self._cache.of_guild(event.guild_id):
             match event, model.key:
@@ -54,18 +46,9 @@ class ModelUpdater:
                     self._cache.drop(model)
                 case UploadChanged(), Uploaded() as key if event.name == key.name:
                     self._cache.drop(model)
-
-    async def _clear_from_memory(self, event: MemberForgotten) -> None:
-        """The member's messages no longer count, but the indexes still hold them."""
-        while event in self._forgotten:
-            self._forgotten.remove(event)
-            self._replace_wasteful(event.guild_id)
-            await asyncio.sleep(_SECONDS_BETWEEN_A_MEMBERS_REBUILDS)
-
-    def _replace_wasteful(self, guild_id: int) -> None:
-        for model in self._cache.of_guild(guild_id):
-            if isinstance(model.key, History) and (model.pending or _waste(model)):
-                self._replace_soon(model)
+                case MemberForgotten(), History() if model.pending or _waste(model):
+                    # Their messages no longer count, but are still in memory.
+                    self._replace_soon(model, Asker(event.member_id, event.guild_id))
 
     def _apply(self, effects: Sequence[Effect]) -> None:
         by_guild: defaultdict[int, list[Effect]] = defaultdict(list)
@@ -100,11 +83,11 @@ class ModelUpdater:
             or model.nbytes > self._cache.budget.limit * _LARGEST_SHARE
         )
 
-    def _replace_soon(self, model: Model) -> None:
+    def _replace_soon(self, model: Model, cause: Asker | None = None) -> None:
         if ("replace", model) not in self._jobs:
-            self._jobs.start(("replace", model), self._replace(model))
+            self._jobs.start(("replace", model), self._replace(model, cause))
 
-    async def _replace(self, model: Model) -> None:
+    async def _replace(self, model: Model, cause: Asker | None) -> None:
         """The model answers until its successor is ready, but not for longer than a minute."""
         assert model.key is not None
         loop = asyncio.get_running_loop()
@@ -115,7 +98,7 @@ class ModelUpdater:
             if model.dropped:
                 return
             with suppress(AbandonedError, ModelError), self._cache.lease() as lease:
-                successor = await self._cache.build_successor(lease, model.key)
+                successor = await self._cache.build_successor(lease, model.key, cause)
                 self._cache.sort_ahead(successor)
                 while not (model.dropped or _is_sorted(successor)):  # noqa: ASYNC110
                     await asyncio.sleep(0.1)

@@ -99,24 +99,19 @@ async def test_the_answer_after_a_threads_deletion_needs_no_rebuild(chatting, mo
     assert (await chatting.count("plum"), await chatting.count("apple")) == (0, 400)
 
 
-async def test_forgetting_again_and_again_does_not_keep_the_server_rebuilding(
-    chatting, monkeypatch
-):
+async def test_every_forget_clears_memory_at_that_members_cost(chatting, monkeypatch):
     monkeypatch.setattr("bot.models.memory.updates.SECONDS_BEFORE_REBUILD", 0)
     await chatting.count("pear")
-    (first,) = chatting.app.models.of_guild(1)
-    await chatting.press("forget", member=2)
-    await until(lambda: first.dropped)
-    (second,) = chatting.app.models.of_guild(1)
-    for number in range(5):
-        await chatting.run("markov privacy resume", 2)
-        chatting.send(f"plum {number}", author=2)
+    charged = []
+    monkeypatch.setattr(chatting.app.workers, "charge_build", lambda who, _: charged.append(who))
+    for _ in range(2):
+        (model,) = chatting.app.models.of_guild(1)
         await chatting.press("forget", member=2)
-        await asyncio.sleep(0.05)
-        assert await chatting.count("plum") == 0
-    assert not second.dropped
-    await chatting.press("forget", member=1)
-    await until(lambda: second.dropped)
+        await until(lambda model=model: model.dropped)
+        await chatting.run("markov privacy resume", 2)
+        chatting.send("plum", author=2)
+        assert await chatting.count("plum") == 1
+    assert charged == [chatting.request(2).asker] * 2
 
 
 async def test_a_closed_app_holds_no_model(settings, no_collector):
