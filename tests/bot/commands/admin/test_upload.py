@@ -11,6 +11,7 @@ from tests.corpora.exports.test_whatsapp import ANDROID, IOS
 from tests.corpora.plain.test_gutenberg import CURRENT as GUTENBERG
 from tests.corpora.plain.test_wrapping import PROSE, wrapped
 from tests.corpora.reading import zipped
+from tests.markov.writing.chat import MESSAGES
 
 STORY = "She sat in the café and said “x” to the waiter, who brought her tea and a newspaper.\n" * 5
 
@@ -95,10 +96,10 @@ async def test_raw_keeps_plain_text_exact(server):
 
 async def test_the_reply_has_a_line_from_the_file_that_obeys_the_blocklist(server):
     await server.admin("block", word="grue")
-    text = "".join(f"The {each} sleeps here.\n" for each in ["grue"] * 50 + ["cat", "dog"])
-    reply = said(await server.upload(text))
-    assert re.search(r"It sounds like this: .*sleeps here", reply)
-    assert "grue" not in reply
+    with_grues = [line.replace(" ", " grue ", 2) for line in MESSAGES]
+    reply = said(await server.upload("\n".join(MESSAGES + with_grues * 3)))
+    (line,) = re.findall("It sounds like this: (.+)", reply)
+    assert set(line.split()) <= set(" ".join(MESSAGES).split())
 
 
 async def test_an_upload_stands_when_no_line_can_be_written(server):
