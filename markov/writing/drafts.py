@@ -9,11 +9,9 @@ from markov.source import opening
 from markov.text import characters, ends_sentence, is_word_character
 from markov.writing.drawing import LONGEST_WORD, Sampler, needs_no_space
 from markov.writing.errors import CannotComposeError
-from markov.writing.options import Options
+from markov.writing.options import Form, Options
 from markov.writing.turns import Turn
 
-# Three words of context are used where they leave at least this many more places to go on from.
-_SPARE_OCCURRENCES = 2
 _REMEMBERED_CONTEXT = 80
 _FREE_REWINDS = 600
 # Each character that is kept earns this many more.
@@ -50,8 +48,8 @@ class Draft(NamedTuple):
 class Drafter:
     """Writes the drafts of one request, and steers them round blocked words."""
 
-    def __init__(self, options: Options, rng: Random) -> None:
-        self._options, self._rng = options, rng
+    def __init__(self, options: Options, form: Form, rng: Random) -> None:
+        self._options, self._form, self._rng = options, form, rng
         self._samplers = [
             Sampler(source, temperature=options.temperature, rng=rng) for source in options.sources
         ]
@@ -126,11 +124,16 @@ class Drafter:
         last = steps[-1]
         leaves_run = last.words - steps[last.run_start].words >= longest_run
         needed = last.run_count + 1 if leaves_run else 1
-        for words, spare in ((3, _SPARE_OCCURRENCES), (2, 0))[stuck // 2 :]:
-            if sampler.count(context := _last_words(text, steps, words)) >= needed + spare:
-                break
-        else:
+        context = _last_words(text, steps, 2)
+        spare = sampler.count(context) - needed if stuck < 4 else -1
+        if spare >= self._form.spare_occurrences and stuck < 2:
+            longer = _last_words(text, steps, 3)
+            if sampler.count(longer) >= needed + self._form.spare_occurrences:
+                context = longer
+        elif spare < 0:
             context = _last_words(text, steps, 1 if stuck < 12 else 0)
+            if context.endswith(", ") and not sampler.count(context):
+                context = ", "
             while not sampler.count(context):
                 context = context[1:]
         if last.end < len(text):
@@ -148,7 +151,14 @@ class Drafter:
         opens_word = (
             not any(map(is_word_character, given)) and context[: -len(given)][-1:].isspace()
         )
-        return rest if opens_word or not any(map(is_word_character, rest)) else " "
+        is_whole = context.endswith(given) and not any(map(is_word_character, rest))
+        if opens_word or is_whole:
+            return rest
+        # Nothing is known to follow this word, but what follows a comma fits after any clause.
+        is_unknown = given[-1].isalnum() and not any(
+            sampler.count(f" {form} ") for form in (given, given.lower())
+        )
+        return ", " if is_unknown and sampler.count(", ") else " "
 
     def _word_step(self, text: str, steps: list[Step], turn: Turn) -> Step:
         last, sampler = steps[-1], self._samplers[turn.speaker]

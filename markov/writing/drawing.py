@@ -2,6 +2,7 @@
 
 from bisect import bisect
 from collections import Counter
+from collections.abc import Mapping
 from functools import cached_property
 from itertools import accumulate
 from math import log2
@@ -88,22 +89,21 @@ class Sampler:
         return context
 
     def _draw(self, context: str) -> str:
-        chars, bounds = self._tables.get(context) or self._table(context)
-        if not bounds:
-            return chars
+        if not (table := self._tables.get(context)):
+            followers = longest_known(self._source, context)
+            # Most characters are the only one that can follow, and need no table.
+            if len(followers) == 1:
+                return next(iter(followers))
+            if len(self._tables) > _MOST_TABLES:
+                self._tables.clear()
+            table = self._tables[context] = self._table(followers)
+        chars, bounds = table
         return chars[bisect(bounds, self._random() * bounds[-1], hi=len(chars) - 1)]
 
-    def _table(self, context: str) -> tuple[str, list[float]]:
-        """The followers, and their running weights unless there is only one."""
-        if len(self._tables) > _MOST_TABLES:
-            self._tables.clear()
-        followers = longest_known(self._source, context)
-        chars, bounds = "".join(sorted(followers)), []
-        if len(chars) > 1:
-            most = max(followers.values())
-            bounds = list(accumulate([(followers[c] / most) ** self._exponent for c in chars]))
-        self._tables[context] = chars, bounds
-        return chars, bounds
+    def _table(self, followers: Mapping[str, int]) -> tuple[str, list[float]]:
+        """The followers, and their running weights."""
+        chars, most = "".join(sorted(followers)), max(followers.values())
+        return chars, list(accumulate([(followers[c] / most) ** self._exponent for c in chars]))
 
     def _completed(self, context: str, drawn: str, k: int) -> str:
         """`drawn`, with the marks, skin tones and other parts that are drawn next."""

@@ -16,14 +16,32 @@ class Form:
     most_words: int
     run_lengths: range
     """A draft looks for a way out of a copied run once that has one of these lengths, in words."""
+    spare_occurrences: int
+    """Three words of context are used where they leave this many more places to go on from."""
+    effort: int
+    """Index lookups spent on a passage before the best draft is taken: what an answer costs."""
     word_bonus: float
     """Without it, the shortest draft would win for having the fewest seams."""
     uncommon_bonus: float
     """Fluency alone picks bland drafts, and a server's own words are the joke."""
 
 
-MESSAGE = Form(most_words=28, run_lengths=range(4, 9), word_bonus=0.01, uncommon_bonus=1.5)
-SENTENCE = Form(most_words=36, run_lengths=range(8, 15), word_bonus=0.03, uncommon_bonus=0)
+MESSAGE = Form(
+    most_words=28,
+    run_lengths=range(4, 9),
+    spare_occurrences=2,
+    effort=1900,
+    word_bonus=0.01,
+    uncommon_bonus=1.5,
+)
+SENTENCE = Form(
+    most_words=36,
+    run_lengths=range(6, 11),
+    spare_occurrences=0,
+    effort=1500,
+    word_bonus=0.03,
+    uncommon_bonus=0,
+)
 
 
 @dataclass(frozen=True, kw_only=True)

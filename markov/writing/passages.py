@@ -12,6 +12,8 @@ from markov.writing.errors import CannotComposeError, TooLittleTextError
 from markov.writing.options import MESSAGE, SENTENCE, Options
 from markov.writing.quality import (
     has_sentences,
+    has_unwrapped_paragraphs,
+    holds_heading,
     open_brackets,
     quotes_a_message,
     repeats_itself,
@@ -28,7 +30,7 @@ _LONGEST_PASSAGE = 220
 _LAST_PASSAGE_ROOM = 25
 # Drafts carry this much of the text before them: enough for the longest chat message.
 _CARRIED_TEXT = 4000
-_PARAGRAPHS_PER_HEADING = 5
+_PARAGRAPHS_PER_HEADING = 2
 
 # Lengths in words.
 _FEWEST_WORDS = 6
@@ -36,8 +38,7 @@ _FEWEST_WORDS = 6
 _ENOUGH_WORDS = 10
 _MOST_COPIED_SHARE = 2 / 3
 
-# Index lookups spent on one passage before the best draft is taken. This is what an answer costs.
-_EFFORT = 1900
+# Effort is counted in index lookups.
 _EFFORT_AT_EXACT_LENGTH = 1100
 _LOOKUPS_PER_STEP = 3
 _ATTEMPTS_AT_STYLE = 30
@@ -64,10 +65,12 @@ class Composer:
         self.text = start
         self._options, self._length, self._given = options, length, len(start)
         self._k, self._rng = options.k, rng
-        self._drafter = Drafter(options, rng)
         self._turn = Turn.first(options.weights, rng)
         self._has_sentences = [has_sentences(source) for source in options.sources]
         self._form = MESSAGE if self.writes_lines else SENTENCE
+        self._drafter = Drafter(options, self._form, rng)
+        is_unwrapped = all(map(has_unwrapped_paragraphs, options.sources))
+        self._paragraph_break = "\n" if is_unwrapped else "\n\n"
         speaker = options.sources[self._turn.speaker]
         if not after:
             in_mid_text = start and not speaker.boundary
@@ -94,6 +97,10 @@ class Composer:
         self._passage = self._drawn if len(self.text) > self._given else self._shown
         beginnings = [self._drafter.begin(before, self._turn, lead=lead) for lead in leads]
         candidates = self._candidates(beginnings, refuses)
+        if self._k is None and self.writes_lines:
+            # A small source has few good short drafts, and they would win time after time.
+            fewest = self._rng.randint(_FEWEST_WORDS, _ENOUGH_WORDS)
+            candidates = [each for each in candidates if each.words >= fewest] or candidates
         draft = best(candidates, self._options, self._form, start=self._passage)
         self.text += self._fitted(draft.text)[self._drawn :]
         self._turn = draft.steps[-1].turn
@@ -135,7 +142,7 @@ class Composer:
     def _effort(self) -> int:
         if self._k is not None:
             return 0
-        return _EFFORT if self._length is None else _EFFORT_AT_EXACT_LENGTH
+        return self._form.effort if self._length is None else _EFFORT_AT_EXACT_LENGTH
 
     def _after_refusal(self, refusals: int) -> int:
         """Lower the order, or give up, when nothing is allowed. Gives the refusals that stand."""
@@ -219,6 +226,7 @@ class Composer:
         flaws = (
             4 * (not self._has_ended(draft))
             + 2 * (open_brackets(passage) != 0)
+            + 3 * holds_heading(passage, self._paragraph_break)
             + (passage in text[self._shown : self._passage])
             + any(trails_off(source, passage) for source in self._options.sources)
         )
@@ -240,7 +248,7 @@ class Composer:
 def _opening(source: Source, rng: Random) -> str:
     """A context that a message, paragraph or sentence follows."""
     context = opening(source, rng).replace(BOUNDARY, "\n")
-    if context == "\n\n":
+    if context == "\n\n" and has_unwrapped_paragraphs(source):
         # In a book with a paragraph to each line, blank lines come only before headings.
         counts = [source.count(mark + "\n") for mark in SENTENCE_MARKS]
         if sum(counts) > _PARAGRAPHS_PER_HEADING * source.count(context):

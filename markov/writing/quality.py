@@ -5,11 +5,13 @@ from itertools import pairwise
 
 from markov.checkpoints import checkpoint
 from markov.source import Source
-from markov.text import SENTENCE_MARKS
+from markov.text import SENTENCE_MARKS, is_word_character
 
 # A shorter message is a common phrase rather than someone's own words.
 _QUOTABLE_LENGTH = 20
 _RARE_ENDING = 0.1
+# Verse and wrapped prose have shorter lines than this, on average.
+_PARAGRAPH_LENGTH = 80
 _CLOSERS = dict(zip("([{“«„「『（", ")]}”»“」』）", strict=True))
 # A straight quotation mark opens before a word. A lone ' closes only after punctuation,
 # since elsewhere it may be an apostrophe.
@@ -28,6 +30,18 @@ def has_sentences(source: Source) -> bool:
     if source.boundary:
         return False
     return sum(map(source.count, SENTENCE_MARKS)) * 10 > source.count("\n")
+
+
+def has_unwrapped_paragraphs(source: Source) -> bool:
+    """Whether a line break ends a paragraph, and never falls in mid-sentence."""
+    lines = source.count("\n") - source.count("\n\n")
+    return not source.boundary and len(source) > _PARAGRAPH_LENGTH * lines
+
+
+def holds_heading(passage: str, paragraph_break: str) -> bool:
+    """Whether a paragraph stops with no punctuation, as titles and chapter numbers do."""
+    paragraphs = map(str.strip, passage.split(paragraph_break)[:-1])
+    return any(is_word_character(each[-1]) for each in paragraphs if each)
 
 
 def open_brackets(text: str) -> int | None:

@@ -71,10 +71,17 @@ def test_a_play_gives_whole_balanced_sentences_from_a_natural_beginning(k):
         assert open_brackets(text) == 0
 
 
-def test_a_book_with_a_paragraph_to_each_line_does_not_open_with_a_heading():
-    lines = [f"{message.capitalize()}." for message in MESSAGES]
-    book = ("\n\nChapter\n\n" + "\n".join(lines)) * 25
-    assert sum(text.startswith("Chapter") for text in samples(TextIndex(book))) < 3
+@pytest.mark.parametrize(
+    ("heading", "gap"), [("\nChapter {}\n\n", "\n"), ("Chapter {}\n\n", "\n\n"), ("{} \n", "\n")]
+)
+def test_a_passage_holds_no_heading(heading, gap):
+    sentences, rng = [f"{message.capitalize()}." for message in MESSAGES], Random(0)
+    book = "".join(
+        heading.format(number) + "".join(" ".join(rng.sample(sentences, 6)) + gap for _ in range(2))
+        for number in range(25)
+    )
+    assert not re.search(r"Chapter|\d", "".join(samples(TextIndex(book))))
+    assert not any(re.match(r"Chapter|\d", text) for text in samples(TextIndex(book), k=8))
 
 
 @pytest.mark.parametrize("k", [None, 6])
@@ -114,6 +121,18 @@ def test_the_last_word_of_start_stays_whole(start):
     for text in samples(CHAT, 10, start=start):
         assert text.startswith(start + " ")
         assert set(text.removeprefix(start).split()) <= known
+
+
+def test_a_start_that_ends_on_an_unknown_word_goes_on_with_a_new_clause():
+    source = MessageIndex([*MESSAGES, "fine, but the map is late", "tuna, so we have to jump"])
+    written = samples(source, start="I love pasta")
+    assert {" ".join(text.split()[2:4]) for text in written} == {"pasta, but", "pasta, so"}
+    assert not any(text.startswith("The,") for text in samples(source, 5, start="The"))
+
+
+def test_short_favourites_do_not_crowd_out_other_messages():
+    written = samples(MessageIndex(HAMLET.text.split("\n")[:1000]), 60)
+    assert sum(len(message.split()) < 9 for message in written) < 10
 
 
 def test_a_start_that_occurs_once_is_carried_on_in_several_ways():

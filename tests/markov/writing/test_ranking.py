@@ -19,7 +19,7 @@ def drafts_of(texts, source, word_model=None):
         blocklist=Blocklist(),
         word_model=word_model,
     )
-    drafter, turn = Drafter(options, Random(0)), Turn.first([1], Random(0))
+    drafter, turn = Drafter(options, MESSAGE, Random(0)), Turn.first([1], Random(0))
     return [drafter.begin("\n", turn, lead=text + "\n") for text in texts], options
 
 
