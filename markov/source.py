@@ -34,7 +34,9 @@ class Source(Protocol):
 
 def require_source(source: object) -> None:
     if isinstance(source, str):
-        raise TypeError("expected a source, not a str: pass TextIndex(text)")
+        raise TypeError(
+            "expected a source, not a str: pass TextIndex(text), or MessageIndex(lines)"
+        )
 
 
 def longest_known(source: Source, context: str) -> Mapping[str, int]:

@@ -53,7 +53,7 @@ async def _write(request: Request, sources: Sources, recipe: Recipe) -> Reply:
     except TooLittleTextError:
         raise RefusalError(
             "I need more text from {} to say anything new. Meanwhile `k:2` makes nonsense of any "
-            "amount, and `blend:shakespeare` mixes in plenty.",
+            "amount, `/markov names` suits a list, and `corpus:shakespeare` has plenty.",
             choices[0].label,
         ) from None
     except CannotComposeError:

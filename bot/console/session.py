@@ -108,7 +108,7 @@ class Session:
             return await self.app.run(command, request, values)
         if line:
             text, addressed = line.replace(MENTION, "").strip(), MENTION in line
-            self._chat.messages.append(Message(request.id, YOU.id, text))
+            self._chat.messages.append(Message(request.id, YOU.id, text, addressed=addressed))
             self.app.learning.listener.said(_HERE, self._chat.messages[-1])
             await self.app.replier.hear(request, text, addressed=addressed)
         return None

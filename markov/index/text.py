@@ -36,6 +36,8 @@ class TextIndex:
     boundary = ""
 
     def __init__(self, text: str) -> None:
+        if not isinstance(text, str):
+            raise TypeError(f"expected a str, not {type(text).__name__}: pass the text itself")
         self._open(SuffixArray(make_ring([text])))
 
     @classmethod

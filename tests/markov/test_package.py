@@ -1,4 +1,5 @@
 import doctest
+import io
 import subprocess
 import sys
 from importlib import import_module
@@ -36,8 +37,9 @@ def test_the_examples_in_docstrings(module):
         lambda text: markov.compose(text, k=1),
         lambda text: markov.restore(text, "h~llo"),
         lambda text: markov.MessageIndex(text),
+        lambda text: markov.TextIndex(io.StringIO(text)),
     ],
 )
-def test_a_bare_str_is_told_what_to_pass(call):
+def test_a_wrong_argument_is_told_what_to_pass(call):
     with pytest.raises(TypeError, match="pass"):
         call("hello world")

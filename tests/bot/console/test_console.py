@@ -53,6 +53,11 @@ def test_plain_lines_are_messages_and_buttons_can_be_pressed():
     assert output.index("occurs 3 times in this channel") < output.index("occurs 0 times")
 
 
+def test_a_mention_is_not_learned():
+    output = console("/markov-admin learn", "@markov my quokka", "/markov freq quokka")
+    assert "occurs 0 times" in output
+
+
 def test_mistakes_say_what_would_work():
     output = console(
         "/markov genrate", "/markov generate k:99", "/markov generate k:3 lenght:9", "/markov freq"
