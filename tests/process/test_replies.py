@@ -171,7 +171,7 @@ async def test_a_forwarded_message_is_repaired(server):
     fields = {"message_snapshots": [{"message": snapshot}], "message_reference": origin}
     forward = discord.send(server.member, server.channel, "", **fields)
     menu = discord.context_menu(server.member, server.channel, "Fill in the gaps", forward)
-    await menu.wait_for("the worst of times")
+    await menu.wait_for(r"the worst of t\*\*i\*\*mes")
 
 
 async def test_commands_are_clickable_in_the_bots_wording_and_not_in_a_members(server):
