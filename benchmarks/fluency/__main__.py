@@ -8,6 +8,7 @@ from functools import cache
 from importlib import import_module
 from pathlib import Path
 from statistics import fmean, stdev
+from textwrap import shorten
 from typing import Any
 
 import corpora
@@ -59,7 +60,7 @@ def main() -> None:
         rows = (
             row for each in texts.items() for row in _prose_rows(*each, options.samples, reader)
         )
-        print_table(header, rows)
+        print_table([*header, f"Bits in the first {PASSAGE}"], rows)
 
 
 def _chat_writers(messages: list[str]) -> dict[str, Writer]:
@@ -114,7 +115,9 @@ def _prose_rows(name: str, text: str, samples: int, reader: Reader) -> Iterator[
     for writer, write in _prose_writers(text).items():
         # A passage is about three times as long as a message.
         written = [(each, index) for each in _written(write, max(2, samples // 3))]
-        yield [name, writer, *_figures(written, usual, reader)]
+        # A longer text scores lower, as the reader gets used to it.
+        openings = [shorten(each, PASSAGE, placeholder="") for each, _ in written]
+        yield [name, writer, *_figures(written, usual, reader), _bits(openings, reader)]
 
 
 def _failures(chat: list[str]) -> Iterator[list[str]]:
@@ -131,13 +134,17 @@ def _written(write: Writer, count: int) -> list[str]:
 
 def _figures(written: Sequence[tuple[str, Source]], usual: float, reader: Reader) -> list[str]:
     texts = [text for text, _ in written]
-    bits = reader.bits_per_character(texts)
     return [
-        f"{fmean(bits):.2f} ± {stdev(bits) / len(bits) ** 0.5:.2f}",
+        _bits(texts, reader),
         f"{fmean(_copied_share(text, index) for text, index in written):.2f}",
         f"{_uncommon_share(texts) / usual:.0%}",
         f"{fmean(len(text.split()) for text in texts):.1f}",
     ]
+
+
+def _bits(texts: list[str], reader: Reader) -> str:
+    bits = reader.bits_per_character(texts)
+    return f"{fmean(bits):.2f} ± {stdev(bits) / len(bits) ** 0.5:.2f}"
 
 
 def _word_index(texts: list[str]) -> Source:
