@@ -65,6 +65,8 @@ def restore(
     `words`, a space stands in for each line break. At most `readings` other readings are sought.
     """
     require_source(source)
+    if not isinstance(words, WordModels | None):
+        raise TypeError("expected word models: pass words=WordModels(language)")
     return restore_cells(
         source if isinstance(source, Sequence) else [source],
         parse(noisy),

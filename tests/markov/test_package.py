@@ -36,6 +36,7 @@ def test_the_examples_in_docstrings(module):
         lambda text: markov.generate(text, k=1, length=5),
         lambda text: markov.compose(text, k=1),
         lambda text: markov.restore(text, "h~llo"),
+        lambda text: markov.restore([], "h~llo", words=text),
         lambda text: markov.MessageIndex(text),
         lambda text: markov.TextIndex(io.StringIO(text)),
     ],

@@ -4,6 +4,7 @@ from tests.markov.cli.running import output_of, run
 def test_it_needs_no_corpus():
     assert output_of("restore", "h~llo there") == "hello there\n"
     assert output_of("restore", "merci be~ucoup") == "merci beaucoup\n"
+    assert output_of("restore", "-", text="hel~o world\n") == "hello world\n"
 
 
 def test_a_corpus_is_used_alone():
