@@ -8,10 +8,10 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from threading import Event
 from typing import TypeVar
 
 from bot.models.errors import BusyError, SlowDownError, TooSlowError
+from bot.models.priority import WORK_SECONDS, Priority
 from markov.checkpoints import checking
 
 T = TypeVar("T")
@@ -26,13 +26,11 @@ MOST_WAITING_PER_MEMBER = 5
 ANSWER_SECONDS = 15.0
 """Processor time for one answer."""
 _BUILD_SECONDS = 600.0
-_SECONDS_BETWEEN_CHECKS = 0.005
+_LONG_WORK_SECONDS = 0.25
 # A member may run up this much costly work, and it is forgiven at a tenth of real time.
 _ALLOWED_SECONDS = 8.0
 _FORGIVEN_PER_SECOND = 0.1
 _FREE_SECONDS_PER_REQUEST = 0.1
-# While members wait, spare work runs for a tenth of the time, so that it ends on a busy bot too.
-_SPARE_WORK_SECONDS = 0.005
 
 
 class AbandonedError(Exception):
@@ -94,8 +92,7 @@ class Workers:
         self._waiting: Counter[int] = Counter()
         self._clear_at: dict[int, float] = {}
         """When each member's debt will have been forgiven."""
-        self._quiet = Event()
-        self._quiet.set()
+        self._priority = Priority()
         self._closed = False
 
     @asynccontextmanager
@@ -107,7 +104,6 @@ class Workers:
         if waiting.total() >= MOST_WAITING or waiting[asker.group] >= MOST_WAITING_PER_SERVER:
             raise BusyError
         waiting[asker.group] += 1
-        self._quiet.clear()
         try:
             async with self._member_turns(asker.member_id):
                 if (excess := self._debt(asker.member_id) - self._allowed_seconds) > 0:
@@ -115,14 +111,12 @@ class Workers:
                 yield
         finally:
             waiting -= Counter([asker.group])
-            if not waiting:
-                self._quiet.set()
 
     async def answer(
         self, asker: Asker, work: Callable[[], T], *, wanted: Callable[[], bool], meter: Meter
     ) -> T:
         """Run work for as long as it is `wanted`. All that shares a meter shares one deadline."""
-        async with self._server_threads(asker.group):
+        async with self._server_threads(asker.group), self._priority.new_answer():
             return await self._run(self._answer_threads, work, wanted, self._answer_seconds, meter)
 
     async def build(self, work: Callable[[], T], *, wanted: Callable[[], bool] = lambda: True) -> T:
@@ -153,8 +147,8 @@ class Workers:
         def pause() -> None:
             nonlocal works_until
             if time.monotonic() > works_until:
-                self._quiet.wait(_SPARE_WORK_SECONDS * 9)
-                works_until = time.monotonic() + _SPARE_WORK_SECONDS
+                self._priority.give_way()
+                works_until = time.monotonic() + WORK_SECONDS
 
         loop = asyncio.get_running_loop()
         return loop.run_in_executor(self._spare_thread, _checked, lambda: work(pause), check)
@@ -180,13 +174,15 @@ class Workers:
             def check() -> None:
                 nonlocal next_check
                 # Checkpoints come every few microseconds, and the wall clock is cheap to read.
-                if (now := time.monotonic()) < next_check:
+                if time.monotonic() < next_check:
                     return
-                next_check = now + _SECONDS_BETWEEN_CHECKS
                 if self._closed or not (awaited and wanted()):
                     raise AbandonedError
-                if time.thread_time() > started + seconds:
+                if (spent := time.thread_time() - started) > seconds:
                     raise TooSlowError
+                if spent > _LONG_WORK_SECONDS and threads is self._answer_threads:
+                    self._priority.give_way()
+                next_check = time.monotonic() + WORK_SECONDS
 
             try:
                 return _checked(work, check)

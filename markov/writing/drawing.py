@@ -2,18 +2,21 @@
 
 from bisect import bisect
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
 from math import log2
 from random import Random
+from typing import TypeVar
 
 from markov.checkpoints import checkpoint
 from markov.source import Source, longest_known
 from markov.text import is_character_boundary, is_unspaced
 
+T = TypeVar("T")
+
 LONGEST_WORD = 60
-_MOST_TABLES = 20_000
+_MOST_CACHED = 20_000
 _ATTEMPTS_AT_CHARACTER = 100
 _LONGEST_ROW_OF_FLAGS = 8
 _FLAG_HALVES = frozenset(map(chr, range(0x1F1E6, 0x1F200)))
@@ -34,6 +37,14 @@ def needs_no_space(char: str) -> bool:
     return char >= "\u0e00" and (is_unspaced(char) or char in "、。「」『』（），！？：；")
 
 
+def _kept(cache: dict[str, T], context: str, value: T) -> T:
+    """The drafts of one request ask about the same contexts again and again."""
+    if len(cache) > _MOST_CACHED:
+        cache.clear()
+    cache[context] = value
+    return value
+
+
 class Sampler:
     """Draws from a source. In what it takes and gives, a line break stands for the boundary."""
 
@@ -42,7 +53,8 @@ class Sampler:
         self._boundary = source.boundary
         self._exponent = 1 / temperature
         self._random = rng.random
-        self._tables: dict[str, tuple[str, list[float]]] = {}
+        self._tables: dict[str, tuple[str, Sequence[float]]] = {}
+        self._counts: dict[str, int] = {}
         self._whole: dict[str, bool] = {}
 
     @cached_property
@@ -50,7 +62,9 @@ class Sampler:
         return suitable_order(self._source)
 
     def count(self, context: str) -> int:
-        return self._source.count(self._in_source(context))
+        if (count := self._counts.get(context)) is None:
+            count = _kept(self._counts, context, self._source.count(self._in_source(context)))
+        return count
 
     def character(self, text: str, k: int) -> str:
         """A character as a reader sees it, given the last `k` code points of `text`."""
@@ -91,13 +105,12 @@ class Sampler:
     def _draw(self, context: str) -> str:
         if not (table := self._tables.get(context)):
             followers = longest_known(self._source, context)
-            # Most characters are the only one that can follow, and need no table.
-            if len(followers) == 1:
-                return next(iter(followers))
-            if len(self._tables) > _MOST_TABLES:
-                self._tables.clear()
-            table = self._tables[context] = self._table(followers)
+            # Most characters are the only one that can follow, and need no weights.
+            table = ("".join(followers), ()) if len(followers) == 1 else self._table(followers)
+            _kept(self._tables, context, table)
         chars, bounds = table
+        if not bounds:
+            return chars
         return chars[bisect(bounds, self._random() * bounds[-1], hi=len(chars) - 1)]
 
     def _table(self, followers: Mapping[str, int]) -> tuple[str, list[float]]:
