@@ -25,6 +25,8 @@ from markov.text import words
 T = TypeVar("T")
 
 _ATTEMPTS = 5
+# The first answers from a large index mostly sort it, which is part of its build.
+_SHARE_CHARGED_WHILE_SORTING = 0.2
 
 
 @dataclass(eq=False)
@@ -50,7 +52,7 @@ class ModelRunner:
         words which went with it.
         """
         needed: list[Key] = [*keys]
-        meter, attempts = Meter(), 0
+        meter, attempts, share = Meter(), 0, 1.0
         async with self._workers.turn(asker):
             try:
                 while attempts < _ATTEMPTS:
@@ -59,6 +61,8 @@ class ModelRunner:
                         with self._cache.lease() as lease:
                             held = await self._cache.hold(lease, needed, asker)
                             models = held[: len(keys)]
+                            if any(model.sort_bytes for model in models):
+                                share = _SHARE_CHARGED_WHILE_SORTING
                             return await self._attempt(asker, lease, models, work, quotes, meter)
                     except _NotLoadedError as error:
                         needed.append(error.key)
@@ -66,7 +70,7 @@ class ModelRunner:
                         attempts += 1
             finally:
                 # Working it out again is not the member's doing.
-                self._workers.charge(asker, max(meter.runs, default=0))
+                self._workers.charge(asker, share * max(meter.runs, default=0))
         raise SourceChangingError
 
     @asynccontextmanager
