@@ -22,7 +22,7 @@ _MOST_LISTED = 48
 _MOST_PRECEDING = 1500
 _LEADS = 12
 _MOST_STEPS = 12_000
-_MOST_LEVELS = 5_000
+_MOST_LEVEL_BYTES = 10_000_000
 _MOST_LISTS = 900
 
 # The prior is log-uniform over code points, since common scripts come first in Unicode.
@@ -47,6 +47,7 @@ class Smoothed:
         self._spellings = counts.spellings
         self._steps: dict[str, tuple[float, str]] = {}
         self._levels: dict[str, _Level] = {}
+        self._level_bytes = 0
         self._likeliest: dict[str, Mapping[str, float]] = {}
         self._leads: dict[str, Sequence[str]] = {}
 
@@ -111,9 +112,12 @@ class Smoothed:
             self._leads[char] = [fold(lead) for _, lead in nlargest(_LEADS, leads)]
 
     def _level(self, state: str) -> _Level:
-        if state and len(self._levels) > _MOST_LEVELS:
+        if state and self._level_bytes > _MOST_LEVEL_BYTES:
+            self._level_bytes = 0
             self._levels = {"": self._levels.get("") or self._level("")}
         occurrences = self._counts.occurrences(state)
+        # A level keeps its followers alive, and in a large alphabet they are many.
+        self._level_bytes += 400 + sum([100 * len(each[2]) for each in occurrences])
         level = _UNSEEN_CONTEXT
         if occurrences and state:
             total = distinct = 0

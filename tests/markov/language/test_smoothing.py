@@ -1,4 +1,5 @@
 import sys
+import tracemalloc
 from random import Random
 
 import pytest
@@ -37,3 +38,17 @@ def test_the_probabilities_sum_to_one_with_the_share_of_unseen_characters(name, 
 
 def test_the_prior_sums_to_one_over_unicode():
     assert _prior("".join(map(chr, range(sys.maxunicode + 1)))) == pytest.approx(1)
+
+
+def test_its_caches_stay_small_on_a_large_alphabet():
+    rng, kanji = Random(0), [chr(0x4E00 + rank) for rank in range(1500)]
+    index = TextIndex("".join(rng.choices(kanji, k=600_000)))
+    index.prepare(fully=True)
+    model = Smoothed(ContextCounts(index, folded=False), 1)
+    tracemalloc.start()
+    try:
+        for char in kanji:
+            model.step(char, char)
+        assert tracemalloc.get_traced_memory()[1] < 20_000_000
+    finally:
+        tracemalloc.stop()
