@@ -26,10 +26,10 @@ class Replier:
 
     async def hear(self, request: Request, said: str, *, addressed: bool) -> None:
         """Perhaps post one message in return."""
-        job = ("answer", request.here.id, request.member.id)
-        # Posting waits on Discord's rate limit, where a flood of mentions would pile up.
         if addressed and not request.guild.chatter_in(request.here.channel_id).mentions:
             return
+        job = ("answer", request.here.id, request.member.id)
+        # Posting waits on Discord's rate limit, where a flood of mentions would pile up.
         if (addressed or self._joins_in(request, said)) and job not in self._jobs:
             await asyncio.wait([self._jobs.start(job, self._post(request, said, addressed))])
 

@@ -23,7 +23,12 @@ _INNOCENT = (
 
 def blocklist_of(guild: GuildSettings) -> Blocklist:
     """It is for plain text."""
-    return _built(guild.blocked_words, guild.blocks_profanity)
+    return _built(*blocklist_settings(guild))
+
+
+def blocklist_settings(guild: GuildSettings) -> tuple[tuple[str, ...], bool]:
+    """All that a server's blocklist depends on."""
+    return guild.blocked_words, guild.blocks_profanity
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import pairwise
 from typing import Any, TypeVar
 
-from bot.models.blocklists import blocklist_of
+from bot.models.blocklists import blocklist_of, blocklist_settings
 from bot.models.emoji import Codec, EmojiTable
 from bot.models.errors import SourceChangingError
 from bot.models.keys import History, Key, Resource, SourceKey, Uploaded
@@ -117,7 +117,7 @@ class ModelRunner:
             if await in_thread(check):
                 raise AbandonedError
             await self._catch_up(lease)
-        if lease.erased or _blocks(self._guild(asker)) != _blocks(guild):
+        if lease.erased or blocklist_settings(self._guild(asker)) != blocklist_settings(guild):
             raise AbandonedError
         for model in models:
             self._cache.sort_ahead(model)
@@ -149,10 +149,6 @@ class ModelRunner:
         sources = [codec.view(model.content, model.emoji) for model in models]
         is_whole = not any(isinstance(each.key, History) and each.oldest_id for each in models)
         return Snapshot(sources, codec, blocklist.with_spellings(codec.decode), is_whole, held)
-
-
-def _blocks(guild: GuildSettings) -> tuple[tuple[str, ...], bool]:
-    return guild.blocked_words, guild.blocks_profanity
 
 
 def _holds_lost_words(snapshot: Snapshot, *, answer: str, erased: Iterable[str]) -> bool:

@@ -59,9 +59,8 @@ class Loader:
         is_chat = store.guilds.get(key.guild_id).corpora.get(key.name, False)
         parts = store.uploads.parts(key.guild_id, key.name)
         async for chunk in _rejoined(parts, is_chat=is_chat):
-            await self._run(partial(self._add_export if is_chat else self._add, chunk))
-            await self._reserve(self._peak_bytes(self._size))
-        return await self._run(self._message_index if is_chat else self._text_index)
+            await self._take(chunk, is_chat=is_chat)
+        return await self._index(is_chat=is_chat)
 
     async def saved(self, path: Path) -> TextIndex | None:
         """A sorted index from its file, if that is there and sound."""
@@ -76,8 +75,14 @@ class Loader:
         chunks, is_chat = read_shared(catalog, key.name), False
         while step := await self._run(lambda: next(chunks, None)):
             is_chat, chunk = step
-            await self._run(partial(self._add_export if is_chat else self._add, chunk))
-            await self._reserve(self._peak_bytes(self._size))
+            await self._take(chunk, is_chat=is_chat)
+        return await self._index(is_chat=is_chat)
+
+    async def _take(self, chunk: str, *, is_chat: bool) -> None:
+        await self._run(partial(self._add_export if is_chat else self._add, chunk))
+        await self._reserve(self._peak_bytes(self._size))
+
+    async def _index(self, *, is_chat: bool) -> TextIndex | MessageIndex:
         return await self._run(self._message_index if is_chat else self._text_index)
 
     async def _run(self, work: Callable[[], T]) -> T:

@@ -10,7 +10,7 @@ from bot.framework.request import Attachment
 from bot.learning.supervisor import Joined
 from bot.storage.errors import StorageError
 from bot.storage.reads import Read
-from tests.bot.harness import HERE, Channel
+from tests.bot.harness import HERE, Channel, file_of
 from tests.standin import until
 
 
@@ -106,15 +106,11 @@ async def test_a_deletion_that_cannot_be_stored_stops_answers_until_it_is(channe
 
 
 async def test_a_full_disk_is_named_and_leaves_a_corpus_whole(channel):
-    def file(text):
-        async def read():
-            return text.encode()
-
-        return Attachment("file.txt", len(text), read)
-
-    await channel.run("markov-admin upload", name="own", file=file("first"))
+    await channel.run("markov-admin upload", name="own", file=file_of("first"))
     await channel.app.store.database.run(lambda s: s.execute("PRAGMA max_page_count = 1").close())
-    assert "full" in await channel.run("markov-admin upload", name="own", file=file("word " * 9999))
+    assert "full" in await channel.run(
+        "markov-admin upload", name="own", file=file_of("word " * 9999)
+    )
     assert "occurs 1 time" in await channel.run("markov freq", kgram="first", corpus="own")
 
 

@@ -13,7 +13,8 @@ from corpora import ENGLISH, Catalog
 from markov import MessageIndex, TextIndex, WordModels, restore
 from markov.checkpoints import checking
 from markov.language.parameters import FITTED
-from markov.repair.gaps import garble, parse
+from markov.repair.gaps import garble
+from tests.markov.repair.checks import assert_only_gaps_changed_and_the_odds_add_up
 
 CHARACTERS = "abA1 .'~\\\n\0\x01\x02\x03ßİ’😀語"
 
@@ -53,14 +54,7 @@ def test_text_as_people_type_it(words_of, code, noisy, clean):
 )
 def test_only_gaps_change_and_the_odds_add_up(english, texts, noisy, k):
     result = restore([MessageIndex(texts)], noisy, words=english, k=k)
-    cells = parse(noisy)
-    for text in result.text, *result.readings:
-        for cell, char in zip(cells, text, strict=True):
-            assert char not in "~\0" if cell is None else char == cell
-    assert [gap.position for gap in result.gaps] == [n for n, c in enumerate(cells) if c is None]
-    for position, char, probability, runners_up in result.gaps:
-        assert char == result.text[position]
-        assert 0 < probability + sum(chance for _, chance in runners_up) <= 1 + 1e-9
+    assert_only_gaps_changed_and_the_odds_add_up(result, noisy)
 
 
 def percent_right(sources, words, parameters=FITTED):

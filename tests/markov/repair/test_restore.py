@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from corpora import Catalog
 from markov import MessageIndex, TextIndex, restore
 from markov.language.parameters import FITTED
-from markov.repair.gaps import count_gaps, garble, parse
+from markov.repair.gaps import count_gaps, garble
+from tests.markov.repair.checks import assert_only_gaps_changed_and_the_odds_add_up
 
 NOISY = "it w~s th~ bes~ of tim~s, i~ was ~he wo~st of~times."
 CLEAN = "it was the best of times, it was the worst of times."
@@ -53,14 +54,7 @@ def test_text_as_people_type_it(english, noisy, clean):
 def test_only_gaps_change_and_the_odds_add_up(texts, noisy, k, mixed):
     sources = [MessageIndex([*texts, "b"]), TextIndex("".join(texts).replace("\0", ""))]
     result = restore(sources[: 1 + mixed], noisy, k=k)
-    cells = parse(noisy)
-    for text in result.text, *result.readings:
-        for cell, char in zip(cells, text, strict=True):
-            assert char not in "~\0" if cell is None else char == cell
-    assert [gap.position for gap in result.gaps] == [n for n, c in enumerate(cells) if c is None]
-    for position, char, probability, runners_up in result.gaps:
-        assert char == result.text[position]
-        assert 0 < probability + sum(chance for _, chance in runners_up) <= 1 + 1e-9
+    assert_only_gaps_changed_and_the_odds_add_up(result, noisy)
     assert len({result.text, *result.readings}) == 1 + len(result.readings)
     assert sum(result.weights) == pytest.approx(1)
 
