@@ -4,7 +4,7 @@ A word is drawn from the language's list or from the sources, as a mixture. The 
 spelling model for words that it lacks, and a model of shapes gives what stands between words.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 
@@ -48,12 +48,13 @@ class TokenModel:
         parameters: Parameters,
     ) -> None:
         self._list, self._slurs = words.frequencies, words.slurs
-        self._sources, self._order, self._parameters = sources, order, parameters
+        self._sources, self._parameters = sources, parameters
         self._spelling, self._shapes = words.spelling, words.shapes
-        self._spelling_order = min(order, SPELLING_ORDER)
+        self._context, self._spelled_context = _last(order), _last(min(order, SPELLING_ORDER))
         self._steps: dict[str, tuple[float, str]] = {}
         self._prefixes: dict[str, _Prefix] = {}
         self._followers: dict[str, tuple[dict[str, int], int]] = {}
+        self._listed: dict[tuple[str, str], list[tuple[str, float]]] = {}
         self._separators: dict[str, list[tuple[str, float]]] = {}
         size = self.source_followers(" ")[1]
         share = parameters.source_share * size / (size + parameters.source_half_words)
@@ -65,7 +66,7 @@ class TokenModel:
         known = self._steps.get(state + char)
         if known is None:
             if len(self._steps) > _MOST_CACHED:
-                for cache in self._steps, self._prefixes, self._followers:
+                for cache in self._steps, self._prefixes, self._followers, self._listed:
                     cache.clear()
             known = self._steps[state + char] = self._step(state, char)
         return known
@@ -75,23 +76,32 @@ class TokenModel:
         listed, sourced, _, _ = self._prefix(state + " ")
         return listed + sourced
 
-    def known_letters(self, state: str, ending: str) -> Iterator[str]:
-        """The letters that go on to a listed word with `ending`, then those that a source has."""
-        if state[0] == BETWEEN:
-            state = " "
-        if state[0] == " ":
-            yield from self._list.links(state, ending, self._prefix(state)[3])
-            yield from self.source_followers(self._context(state))[0]
+    def listed_letters(self, state: str, ending: str) -> Sequence[tuple[str, float]]:
+        """The letters that go on to a listed word with `ending`, the likeliest first.
+
+        Each comes with the list's probability of it and the ending.
+        """
+        state = _word_so_far(state)
+        if state[0] != " ":
+            return ()
+        if (letters := self._listed.get((state, ending))) is None:
+            _, _, total, span = self._prefix(state)
+            links = self._list.links(state, ending, span) if total else ()
+            letters = self._listed[state, ending] = [(char, each / total) for each, char in links]
+        return letters
+
+    def source_letters(self, state: str) -> Iterable[str]:
+        """The letters that go on to a word of a source."""
+        state = _word_so_far(state)
+        return self.source_followers(self._context(state))[0] if state[0] == " " else ()
 
     def unlisted_letters(self, state: str) -> Mapping[str, float]:
         """The likeliest next letters of a word that leaves the list, with their probabilities."""
-        return self._spelling.likeliest(
-            self._spelled_context(" " if state[0] == BETWEEN else state)
-        )
+        return self._spelling.likeliest(self._spelled_context(_word_so_far(state)))
 
     def leaving(self, state: str) -> float:
         """The probability that the next letter leaves the list."""
-        return self._escape(" " if state[0] == BETWEEN else state)
+        return self._escape(_word_so_far(state))
 
     def separators(self, state: str) -> tuple[float, Sequence[tuple[str, float]]]:
         """The probability that no word goes on, and if so the likeliest marks, in order."""
@@ -183,11 +193,13 @@ class TokenModel:
     def _spelled(self, state: str, char: str) -> float:
         return max(self._spelling.step(self._spelled_context(state), char)[0], _LEAST_SPELLED)
 
-    def _spelled_context(self, state: str) -> str:
-        return state[max(0, len(state) - self._spelling_order) :]
 
-    def _context(self, state: str) -> str:
-        return state[max(0, len(state) - self._order) :]
+def _last(size: int) -> Callable[[str], str]:
+    return itemgetter(slice(-size, None) if size else slice(0))
+
+
+def _word_so_far(state: str) -> str:
+    return " " if state[0] == BETWEEN else state
 
 
 @lru_cache(maxsize=8192)

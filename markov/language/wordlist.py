@@ -3,7 +3,7 @@
 import sys
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import accumulate
 
 from markov.checkpoints import checkpoint
@@ -48,19 +48,21 @@ class WordList:
         end = bisect_left(entries, prefix + _AFTER_ALL, first, end)
         return self._totals[end] - self._totals[first], (first, end)
 
-    def links(self, prefix: str, ending: str, within: Span) -> Iterator[str]:
+    def links(self, prefix: str, ending: str, within: Span) -> list[tuple[float, str]]:
         """Each character that makes `prefix + char + ending` the prefix of an entry.
 
-        `within` is the span of `prefix`.
+        Each comes with the frequency of those entries, the greatest first. `within` is the span
+        of `prefix`.
         """
         entries, (at, end), size = self._entries, within, len(prefix)
+        found = []
         while at < end:
             char = entries[at][size]
             wanted = prefix + char + ending
             at = bisect_left(entries, wanted, at, end)
-            if at == end:
-                return
-            if entries[at].startswith(wanted):
-                yield char
-            if entries[at][size] == char:
+            if at < end and entries[at].startswith(wanted):
+                first, at = at, bisect_left(entries, wanted + _AFTER_ALL, at, end)
+                found.append((self._totals[at] - self._totals[first], char))
+            if at < end and entries[at][size] == char:
                 at = bisect_left(entries, prefix + char + _AFTER_ALL, at, end)
+        return sorted(found, reverse=True)

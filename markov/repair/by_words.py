@@ -174,7 +174,11 @@ class _WordScorer:
         ending = ahead.partition("'")[0]
         if ending and not is_word_character(ending[-1]):
             ending = ending[:-1] + " "
-        consider(tokens.known_letters(state, ending))
+        for char, share in tokens.listed_letters(state, ending):
+            if share**self._power < floor:
+                break
+            consider(char)
+        consider(tokens.source_letters(state))
         consider(self._echoes.get(position, ()))
         ends, marks = tokens.separators(state)
         for mark, share in marks:

@@ -14,5 +14,6 @@ def test_it_agrees_with_a_plain_search(words, start, ending, is_whole):
     frequency, span = listed.narrow(prefix, listed.whole)
     assert frequency == pytest.approx(0.5 * sum(entry.startswith(prefix) for entry in entries))
     assert listed.frequency(start) == pytest.approx(0.5 * words.count(start))
-    links = [c for c in " 'ab" if any(entry.startswith(prefix + c + ending) for entry in entries)]
-    assert list(listed.links(prefix, ending, span)) == links
+    links = [(0.5 * sum(e.startswith(prefix + c + ending) for e in entries), c) for c in " 'ab"]
+    expected = sorted((link for link in links if link[0]), reverse=True)
+    assert listed.links(prefix, ending, span) == expected
