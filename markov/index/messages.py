@@ -118,6 +118,24 @@ class MessageIndex:
                     totals = _combined(totals, counts, -1)
         return totals
 
+    def continuations(self, context: str, most: int) -> tuple[int, list[str]]:
+        """As `TextIndex.continuations`, but with none where a removed message had the context.
+
+        What comes after a boundary in one of them means nothing.
+        """
+        if BOUNDARY in context[1:]:
+            return self.count(context), []
+        total, found = 0, []
+        for segment in self._added:
+            count, texts = segment.continuations(context, most)
+            total += count
+            found += texts
+        if total:
+            for segment in self._removed:
+                if count := segment.count(context):
+                    total, found = total - count, []
+        return total, found if len(found) == total <= most else []
+
     def _messages(self) -> Iterator[str]:
         # Hashes would take less memory, but a collision would drop the wrong message.
         removed = Counter(_messages_in(self._removed))

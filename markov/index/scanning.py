@@ -4,12 +4,12 @@ import re
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal, TypeVar
 
 from markov.checkpoints import checkpoint
 from markov.index.memory import character_bytes
-from markov.index.ring import text_length
+from markov.index.ring import OVERLAP, slicer, text_length
 
 _CHUNK = 1 << 14
 _MOST_NGRAMS = 1 << 19
@@ -21,19 +21,33 @@ _PACKINGS: dict[int, tuple[str, Literal["I", "Q"]]] = {1: ("latin-1", "I"), 2: (
 _Key = TypeVar("_Key")
 
 
-def followers_of(ring: str, context: str) -> dict[str, int]:
-    """The followers of one context, which is shorter than the ring's overlap."""
-    counts: Counter[str] = Counter()
-    length, size = text_length(ring), len(context)
-    for start in range(0, length, _CHUNK):
+def starts_of(ring: str, context: str) -> Sequence[int]:
+    """Where `context` starts. It is no longer than the text."""
+    length, head = text_length(ring), context[:OVERLAP]
+    if not head:
+        return range(length)
+    starts = array("I")
+    for first in range(0, length, _CHUNK):
         checkpoint()
-        stop = min(start + _CHUNK, length) + size - 1
-        found = []
-        position = start - 1
-        while (position := ring.find(context, position + 1, stop)) >= 0:
-            found.append(ring[position + size])
-        counts.update(found)
-    return dict(sorted(counts.items()))
+        position, stop = first - 1, min(first + _CHUNK, length) + len(head) - 1
+        while (position := ring.find(head, position + 1, stop)) >= 0:
+            starts.append(position)
+    if head == context:
+        return starts
+    text_at = slicer(ring, 0, len(context))
+    return [start for start in starts if text_at(start) == context]
+
+
+def count_followers(ring: str, starts: Sequence[int], size: int) -> dict[str, int]:
+    """How often each character stands `size` places after one of `starts`, in code point order."""
+    counts: dict[str, int] = {}
+    length = text_length(ring)
+    for first in range(0, len(starts), _CHUNK):
+        checkpoint()
+        for start in starts[first : first + _CHUNK]:
+            follower = ring[(start + size) % length]
+            counts[follower] = counts.get(follower, 0) + 1
+    return dict(sorted(counts.items())) if len(counts) > 1 else counts
 
 
 class NgramCounts:

@@ -1,12 +1,12 @@
 """Counts and followers of any context in one text, for every order at once."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from types import MappingProxyType
 from typing import Self
 
 from markov.index import files, scanning
 from markov.index.memory import cache_bytes, character_bytes, index_bytes
-from markov.index.ring import make_ring, slicer
+from markov.index.ring import OVERLAP, make_ring, slicer
 from markov.index.suffixes import LEAF_SIZE, SORT_DEPTH, Pause, SuffixArray
 
 Followers = MappingProxyType[str, int]
@@ -20,6 +20,9 @@ _COUNTED_ONE_BY_ONE = 24
 
 _SCANS = 16
 """This many searches of the whole text cost less than the first pass of indexing it."""
+
+_SHORT = 8192
+"""Up to this length, a search that finds little is about as quick as an index would be."""
 
 
 class TextIndex:
@@ -97,8 +100,8 @@ class TextIndex:
             return 0
         if size and (shorter := self._cache.get(context[:-1])):
             return shorter[0].get(context[-1], 0)
-        if self._scans_left and size and (scanned := self._scan(context)) is not None:
-            return sum(scanned.values())
+        if self._scans_left and (starts := self._scan(context)) is not None:
+            return len(starts)
         first, end = self.suffixes.span(context, size)
         return end - first
 
@@ -108,8 +111,11 @@ class TextIndex:
             return answer[0]
         if len(context) > self.suffixes.length:
             return NO_FOLLOWERS
-        if self._scans_left and (scanned := self._scan(context)) is not None:
-            return MappingProxyType(scanned)
+        if self._scans_left and (starts := self._scan(context)) is not None:
+            if not starts:
+                return NO_FOLLOWERS
+            scanned = scanning.count_followers(self.suffixes.ring, starts, len(context))
+            return self._remember(context, scanned, None)
         first, end = self._span_by_follower(context)
         if first == end:
             return NO_FOLLOWERS
@@ -117,6 +123,27 @@ class TextIndex:
         counts = self.suffixes.branch_sizes(context) if common else None
         counts = counts or self._count_followers(first, end, len(context))
         return self._remember(context, counts, None if common else first)
+
+    def continuations(self, context: str, most: int) -> tuple[int, list[str]]:
+        """The count of `context` and, if that is at most `most`, what follows each occurrence.
+
+        Each is `OVERLAP` characters long, and they come in no order.
+        """
+        suffixes, size = self.suffixes, len(context)
+        if size > suffixes.length:
+            return 0, []
+        if not self._scans_left or (starts := self._scan(context)) is None:
+            first, end = suffixes.span(context, size)
+            if not size:
+                suffixes.prepare()
+            starts = suffixes.positions[first:end] if end - first <= most else range(first, end)
+        if not 0 < len(starts) <= most:
+            return len(starts), []
+        ring, length, found = suffixes.ring, suffixes.length, []
+        for start in starts:
+            start = (start + size) % length
+            found.append(ring[start : start + OVERLAP])
+        return len(found), found
 
     def kgrams(self, k: int) -> Iterator[tuple[str, Mapping[str, int]]]:
         """Every k-gram with its followers, in code point order."""
@@ -138,13 +165,22 @@ class TextIndex:
         self._scans_left = 0
         return scanning.count_ngrams(self.suffixes.ring, k)
 
-    def _scan(self, context: str) -> dict[str, int] | None:
-        """Followers found with no index, so that a few questions need not pay for one."""
-        if self.suffixes.sorted_depth or not 0 < len(context) < SORT_DEPTH:
+    def _scan(self, context: str) -> Sequence[int] | None:
+        """Where `context` starts, found without the index, which a few questions do not repay.
+
+        None if it is time to use the index.
+        """
+        suffixes = self.suffixes
+        is_short = suffixes.length <= _SHORT
+        if suffixes.sorted_depth or not (is_short or 0 < len(context) < SORT_DEPTH):
             self._scans_left = 0
             return None
-        self._scans_left = max(0, self._scans_left - 1)
-        return scanning.followers_of(self.suffixes.ring, context)
+        if is_short and context[:OVERLAP] not in suffixes.ring:
+            return ()
+        starts = scanning.starts_of(suffixes.ring, context)
+        if not is_short or len(starts) > LEAF_SIZE:
+            self._scans_left = max(0, self._scans_left - 1)
+        return starts
 
     def _span_by_follower(self, context: str) -> tuple[int, int]:
         size = len(context)

@@ -122,15 +122,24 @@ class Drafter:
         self, sampler: Sampler, text: str, steps: list[Step], longest_run: int, stuck: int
     ) -> str:
         last = steps[-1]
+        if longest_run <= 1 and not last.run_count and text.endswith("\n"):
+            # The line before may be known to lead only to one that cannot be varied.
+            line_break = text[len(text.rstrip()) :]
+            if sampler.count(line_break):
+                return sampler.word(line_break)
         leaves_run = last.words - steps[last.run_start].words >= longest_run
         needed = last.run_count + 1 if leaves_run else 1
+        plenty = needed + self._form.spare_occurrences
+        # Whichever of two contexts is the likelier to settle the choice is looked up first.
+        has_choice = last.run_count >= plenty
         context = _last_words(text, steps, 2)
-        spare = sampler.count(context) - needed if stuck < 4 else -1
-        if spare >= self._form.spare_occurrences and stuck < 2:
-            longer = _last_words(text, steps, 3)
-            if sampler.count(longer) >= needed + self._form.spare_occurrences:
-                context = longer
-        elif spare < 0:
+        if (
+            stuck < 2
+            and (has_choice or sampler.count(context) >= plenty)
+            and sampler.count(longer := _last_words(text, steps, 3)) >= plenty
+        ):
+            context = longer
+        elif stuck >= 4 or sampler.count(context) < needed:
             context = _last_words(text, steps, 1 if stuck < 12 else 0)
             if context.endswith(", ") and not sampler.count(context):
                 context = ", "
@@ -162,11 +171,12 @@ class Drafter:
 
     def _word_step(self, text: str, steps: list[Step], turn: Turn) -> Step:
         last, sampler = steps[-1], self._samplers[turn.speaker]
-        run_start, count = last.run_start, 0
-        while run_start < len(steps):
-            if count := sampler.count(text[steps[run_start].end :].rstrip()):
-                break
-            run_start += 1
+        run_start = last.run_start
+        begins = steps[run_start].end
+        run = text[begins : last.end].rstrip()
+        count = sampler.count_extended(run, text[begins + len(run) :].rstrip())
+        if not count:
+            run_start, count = _new_run(sampler, text, steps, after=run_start)
         words = last.words + self._size(text[last.end :], turn)
         return Step(len(text), turn, words, run_start, count)
 
@@ -202,6 +212,22 @@ class Drafter:
         match = blocklist.find(shown, max(0, new - hidden - blocklist.longest - 1))
         # A match at the very end may yet grow into a longer, innocent word.
         return hidden + match.start() if match and match.end() < len(shown) else None
+
+
+def _new_run(sampler: Sampler, text: str, steps: list[Step], *, after: int) -> tuple[int, int]:
+    """The first step past `after` from which the text occurs in the source, and how often."""
+
+    def count_from(step: int) -> int:
+        return sampler.count(text[steps[step].end :].rstrip()) if step < len(steps) else 0
+
+    # Two runs mostly share two words, so the search goes out from there.
+    start = max(after + 1, len(steps) - 3)
+    if count := count_from(start):
+        while start - 1 > after and (longer := count_from(start - 1)):
+            start, count = start - 1, longer
+    while not count and start < len(steps):
+        count = count_from(start := start + 1)
+    return start, count
 
 
 def _context_start(text: str) -> int:

@@ -1,15 +1,19 @@
 """Drawing whole characters and whole words from one source."""
 
+import re
 from bisect import bisect
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
-from math import log2
+from math import floor, log2
 from random import Random
 from typing import TypeVar
 
 from markov.checkpoints import checkpoint
+from markov.index.messages import MessageIndex
+from markov.index.ring import OVERLAP
+from markov.index.text import TextIndex
 from markov.source import Source, longest_known
 from markov.text import is_character_boundary, is_unspaced
 
@@ -17,11 +21,15 @@ T = TypeVar("T")
 
 LONGEST_WORD = 60
 _MOST_CACHED = 20_000
+_FEW = 24
+"""Up to this many occurrences are quicker to read than to narrow down by a letter."""
 _ATTEMPTS_AT_CHARACTER = 100
 _LONGEST_ROW_OF_FLAGS = 8
 _FLAG_HALVES = frozenset(map(chr, range(0x1F1E6, 0x1F200)))
 # A flag's half, a pictograph and an Indic consonant: what a code point before can fuse with.
 _FUSIBLE = "\U0001f1e6\u2764\u0915"
+# Every blank and boundary, and all scripts from the first unspaced one on.
+_find_possible_ending = re.compile("[^!-~\xa1-\u0dff]").search
 
 
 def suitable_order(source: Source) -> int:
@@ -54,7 +62,9 @@ class Sampler:
         self._exponent = 1 / temperature
         self._random = rng.random
         self._tables: dict[str, tuple[str, Sequence[float]]] = {}
-        self._counts: dict[str, int] = {}
+        self._found: dict[str, tuple[int, list[str]]] = {}
+        """A context's count, and what follows each occurrence if they are few."""
+        self._indexed = source if isinstance(source, TextIndex | MessageIndex) else None
         self._whole: dict[str, bool] = {}
 
     @cached_property
@@ -62,9 +72,17 @@ class Sampler:
         return suitable_order(self._source)
 
     def count(self, context: str) -> int:
-        if (count := self._counts.get(context)) is None:
-            count = _kept(self._counts, context, self._source.count(self._in_source(context)))
-        return count
+        return (self._found.get(context) or self._look_up(context))[0]
+
+    def count_extended(self, context: str, more: str) -> int:
+        """The count of `context + more`, which a recent count of `context` mostly settles."""
+        extended, size = context + more, len(more)
+        _, texts = self._found.get(context, (0, None))
+        if not texts or len(texts[0]) <= size or (self._boundary and not more.isprintable()):
+            return self.count(extended)
+        texts = [text[size:] for text in texts if text.startswith(more)]
+        self._found.setdefault(extended, (len(texts), texts))
+        return len(texts)
 
     def character(self, text: str, k: int) -> str:
         """A character as a reader sees it, given the last `k` code points of `text`."""
@@ -85,17 +103,55 @@ class Sampler:
 
         The context, which must occur, grows with the word, so the word is one of the source's.
         """
-        context, word = self._in_source(context), ""
-        for _ in range(LONGEST_WORD):
-            char = self._draw(context + word)
+        drawn = self._after_an_occurrence(context) if self._exponent == 1 else ""
+        size = 0
+        while size < LONGEST_WORD:
+            if size == len(drawn):
+                drawn += self._draw(self._in_source(context) + drawn)
+            found = _find_possible_ending(drawn, size)
+            size = found.end() if found else len(drawn)
+            char = drawn[size - 1]
             if char == self._boundary:
-                return word + "\n"
-            word += char
+                return drawn[: size - 1] + "\n"
             if char.isspace():
-                return word
+                return drawn[:size]
             if needs_no_space(char):
                 break
-        return self._completed(context, word, len(context))
+        context = self._in_source(context)
+        return self._completed(context, drawn[:size], len(context))
+
+    def _after_an_occurrence(self, context: str) -> str:
+        """What follows a random occurrence of `context`: a word or more, or `OVERLAP` characters.
+
+        It is chosen by its rank in code point order, which the layout of an index does not affect.
+        Letters narrow a common context down, until its occurrences are few enough to read.
+        """
+        count, texts = self._found.get(context) or self._look_up(context)
+        if texts and len(texts[0]) < OVERLAP:
+            count, texts = self._look_up(context)
+        rank, drawn = floor(self._random() * count), ""
+        while not texts:
+            followers = self._source.followers(self._in_source(context + drawn))
+            for char in sorted(followers):
+                if rank < (count := followers[char]):
+                    break
+                rank -= count
+            else:
+                return drawn
+            drawn += char
+            if char == self._boundary or char.isspace() or needs_no_space(char):
+                return drawn
+            if len(drawn) == OVERLAP:
+                return drawn
+            if count <= _FEW and self._indexed is not None:
+                _, texts = self._look_up(context + drawn)
+        return (drawn + sorted(texts)[rank])[:OVERLAP]
+
+    def _look_up(self, context: str) -> tuple[int, list[str]]:
+        spelled = self._in_source(context)
+        if self._indexed is None:
+            return _kept(self._found, context, (self._source.count(spelled), []))
+        return _kept(self._found, context, self._indexed.continuations(spelled, _FEW))
 
     def _in_source(self, context: str) -> str:
         if self._boundary and "\n" in context:

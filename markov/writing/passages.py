@@ -97,15 +97,21 @@ class Composer:
         self._passage = self._drawn if len(self.text) > self._given else self._shown
         beginnings = [self._drafter.begin(before, self._turn, lead=lead) for lead in leads]
         candidates = self._candidates(beginnings, refuses)
+        fewest = 0
         if self._k is None and self.writes_lines:
             # A small source has few good short drafts, and they would win time after time.
             fewest = self._rng.randint(_FEWEST_WORDS, _ENOUGH_WORDS)
-            candidates = [each for each in candidates if each.words >= fewest] or candidates
-        draft = best(candidates, self._options, self._form, start=self._passage)
+        while True:
+            long_enough = [each for each in candidates if each.words >= fewest] or candidates
+            draft = best(long_enough, self._options, self._form, start=self._passage)
+            if draft is candidates[0] or self._is_allowed(draft, refuses):
+                break
+            candidates.remove(draft)
         self.text += self._fitted(draft.text)[self._drawn :]
         self._turn = draft.steps[-1].turn
 
     def _candidates(self, beginnings: list[Draft], refuses: Callable[[str], bool]) -> list[Draft]:
+        """The least flawed drafts. Only the first is known to be allowed, which is slow to tell."""
         candidates: list[Draft] = []
         fewest_flaws = refusals = 0
         effort, run_lengths = self._effort(), list(self._form.run_lengths)
@@ -126,18 +132,19 @@ class Composer:
             steps = len(draft.steps) - len(beginning.steps)
             effort -= len(draft.text) - len(beginning.text) + _LOOKUPS_PER_STEP * (steps + 1)
             flaws = self._flaws(draft)
-            if candidates and flaws > fewest_flaws:
-                continue
-            text = self._fitted(draft.text)
-            only_padding = text[self._shown :].isspace() and not draft.text.startswith(text)
-            if only_padding or self._is_forbidden(text) or refuses(text[self._passage :]):
-                if not candidates:
-                    refusals = self._after_refusal(refusals + 1)
-            elif candidates and flaws == fewest_flaws:
-                candidates.append(draft)
-            else:
+            if candidates and flaws >= fewest_flaws:
+                if flaws == fewest_flaws:
+                    candidates.append(draft)
+            elif self._is_allowed(draft, refuses):
                 candidates, fewest_flaws = [draft], flaws
+            elif not candidates:
+                refusals = self._after_refusal(refusals + 1)
         return candidates if self._k is None else candidates[:1]
+
+    def _is_allowed(self, draft: Draft, refuses: Callable[[str], bool]) -> bool:
+        text = self._fitted(draft.text)
+        only_padding = text[self._shown :].isspace() and not draft.text.startswith(text)
+        return not (only_padding or self._is_forbidden(text) or refuses(text[self._passage :]))
 
     def _effort(self) -> int:
         if self._k is not None:
@@ -203,6 +210,10 @@ class Composer:
         if self._k is None and not is_last:
             passage = text[self._passage :].strip()
             if any(source.count(passage) for source in sources):
+                return True
+            # With no length to reach, it is better to stop than to go on through a heading.
+            may_stop = self._length is None and len(self.text) > self._given
+            if may_stop and holds_heading(passage, self._paragraph_break):
                 return True
         line_start = shown.rfind("\n", 0, written) + 1
         given = self._given - (len(self.text) - written)

@@ -22,6 +22,8 @@ _BRACKET = re.compile(
     | [][(){}“”«»„「」『』（）]""",
     re.X,
 )
+# A quick look that most passages fail.
+_ANY_BRACKET = re.compile(r"""[][(){}“”«»„「」『』（）"'](?<![^.,:;!?]')""")
 _OPENING_APOSTROPHE = re.compile(r"""(?<![^\s"])'\w""")
 
 
@@ -46,6 +48,8 @@ def holds_heading(passage: str, paragraph_break: str) -> bool:
 
 def open_brackets(text: str) -> int | None:
     """How many brackets and quotations are left open; None if one closes that never opened."""
+    if not _ANY_BRACKET.search(text):
+        return 0
     expected: list[str] = []
     for match in _BRACKET.finditer(text):
         mark = match[0]

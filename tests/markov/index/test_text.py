@@ -31,6 +31,11 @@ def assert_agrees(index, text, context):
     expected = brute_followers(text, context)
     assert index.count(context) == sum(count for _, count in expected)
     assert list(index.followers(context).items()) == expected
+    count, continuations = index.continuations(context, 5)
+    assert count == index.count(context)
+    ring = text * 35
+    starts = [p for p in range(len(text)) if 0 < count <= 5 and ring.startswith(context, p)]
+    assert sorted(continuations) == sorted(ring[p + len(context) :][:32] for p in starts)
 
 
 def pickle_and_back(value):
@@ -50,7 +55,9 @@ def in_miniature(first_pass_width, most_groups=1000):
     stack.enter_context(
         patch.multiple(suffixes, LEAF_SIZE=8, _TRIE_DEPTH=4, SORT_DEPTH=6, _DEEPER=2)
     )
-    stack.enter_context(patch.multiple("markov.index.text", LEAF_SIZE=8, SORT_DEPTH=6, _SCANS=2))
+    stack.enter_context(
+        patch.multiple("markov.index.text", LEAF_SIZE=8, SORT_DEPTH=6, _SCANS=2, _SHORT=40)
+    )
     stack.enter_context(patch.object(sorting, "SORT_KEY_BYTES", 2000))
     for module in grouping, suffixes:
         stack.enter_context(patch.object(module, "most_groups", lambda _: most_groups))
@@ -95,8 +102,14 @@ def test_kgrams_agree_with_brute_force(text, first_pass_width, k):
 
 @pytest.mark.parametrize(
     "text",
-    [prose(20_000), "a" * 20_000 + "b", prose(70) * 300, "\ud800猫" * 3000 + "\U0010ffff"],
-    ids=["prose", "one character", "one paragraph", "edges of Unicode"],
+    [
+        prose(20_000),
+        prose(5000),
+        "a" * 20_000 + "b",
+        prose(70) * 300,
+        "\ud800猫" * 3000 + "\U0010ffff",
+    ],
+    ids=["prose", "short prose", "one character", "one paragraph", "edges of Unicode"],
 )
 def test_long_texts_at_every_depth(text):
     index = TextIndex(text)
@@ -112,6 +125,17 @@ def test_after_preparing_fully_a_question_moves_nothing():
     with patch.object(suffixes.SuffixArray, "locked", side_effect=AssertionError):
         for start in range(0, 1000, 40):
             assert_agrees(index, text, text[start : start + start // 40])
+
+
+def test_a_short_text_is_indexed_only_once_searches_find_much():
+    text = prose(5000)
+    index = TextIndex(text)
+    for start in range(0, 4000, 10):
+        assert_agrees(index, text, text[start : start + 8])
+    assert index.is_unindexed
+    for _ in range(20):
+        index.count(" ")
+    assert not index.is_unindexed
 
 
 def test_empty_text():

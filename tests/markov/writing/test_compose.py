@@ -80,7 +80,7 @@ def test_a_passage_holds_no_heading(heading, gap):
         heading.format(number) + "".join(" ".join(rng.sample(sentences, 6)) + gap for _ in range(2))
         for number in range(25)
     )
-    assert not re.search(r"Chapter|\d", "".join(samples(TextIndex(book))))
+    assert not re.search(r"Chapter|\d", "".join(samples(TextIndex(book), 60)))
     assert not any(re.match(r"Chapter|\d", text) for text in samples(TextIndex(book), k=8))
 
 

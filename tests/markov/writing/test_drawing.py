@@ -50,3 +50,52 @@ def test_the_order_grows_with_the_source():
     text = Catalog(None).read("hamlet")
     orders = [suitable_order(TextIndex(text[:size])) for size in (100, 5000, 150_000)]
     assert orders == sorted(set(orders))
+
+
+def test_a_line_that_cannot_be_varied_is_no_dead_end():
+    source = TextIndex("\n".join([*MESSAGES, ""]))
+    assert {len(compose(source, length=400, rng=Random(seed))) for seed in range(12)} == {400}
+
+
+class CountsOnly:
+    """A source with no more than the protocol asks for."""
+
+    def __init__(self, index):
+        self.boundary, self.count, self.followers = index.boundary, index.count, index.followers
+        self._length = len(index)
+
+    def __len__(self):
+        return self._length
+
+
+def test_words_are_drawn_as_often_as_they_occur():
+    long_word = "x" * 40
+    counts = {"a": 300, "an": 150, "and": 20, "bé": 20, f"{long_word}y": 5, f"{long_word}z": 5}
+    messages = [f"see {word} go" for word, count in counts.items() for _ in range(count)]
+    sampler = Sampler(MessageIndex(messages), temperature=1, rng=Random(0))
+    drawn = Counter(sampler.word("\nsee ") for _ in range(10_000))
+    assert drawn == pytest.approx({f"{w} ": 20 * n for w, n in counts.items()}, rel=0.25)
+    assert drawn["a "] == pytest.approx(6000, rel=0.03)
+
+
+def test_a_seed_gives_one_text_however_the_source_is_laid_out():
+    lines = list(filter(None, Catalog(None).read("hamlet").splitlines()))[:900]
+    whole = MessageIndex(lines[:700])
+    whole.prepare(fully=True)
+    grown = MessageIndex(lines[400:]).changed(added=lines[:350]).changed(added=lines[350:400])
+    grown = grown.changed(removed=lines[700:])
+    assert grown.segments > 2
+    for seed in range(8):
+        texts = {compose(each, rng=Random(seed)) for each in (whole, grown, CountsOnly(whole))}
+        assert len(texts) == 1
+
+
+def test_running_text_is_read_across_its_end():
+    text = Catalog(None).read("hamlet")[:3000]
+    for seed in range(8):
+        index = TextIndex(text)
+        texts = {
+            compose(each, after=text[-30:], length=200, rng=Random(seed))
+            for each in (index, CountsOnly(index))
+        }
+        assert len(texts) == 1
