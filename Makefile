@@ -33,7 +33,7 @@ docs: .venv/.has-bot
 	$(BIN)/python -m bot.operations.reference > docs/commands.md
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or newer is needed: try make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 15) or sys.exit("Python 3.15 or newer is needed: try make PYTHON=python3.15")'
 	$(PYTHON) -m venv .venv
 
 # The stem names an optional dependency group, except for "bot", which is the package alone.

@@ -23,6 +23,7 @@ from bot.operations.importing import import_corpus
 from bot.settings import Settings, load_settings
 from bot.storage.cipher import new_key
 from markov.cli.terminal import show_controls
+lazy from bot.gateway.running import serve
 
 _PAUSE_SECONDS = 15 * 60
 _NO_TOKEN = """\
@@ -72,8 +73,6 @@ def _run(arguments: argparse.Namespace) -> None:
     elif arguments.console:
         run_console(settings)
     elif settings.token:
-        from bot.gateway.running import serve  # discord.py takes a while to import.
-
         limit_fragmentation()
         asyncio.run(serve(settings))
     elif sys.stdin is not None and sys.stdin.isatty():
@@ -113,7 +112,7 @@ def main() -> ExitCode:
         _interrupt_on_signals()
         _run(arguments)
         return ExitCode.OK
-    except (KeyboardInterrupt, BrokenPipeError):
+    except KeyboardInterrupt, BrokenPipeError:
         return ExitCode.COMMAND_FAILED if arguments.command else ExitCode.OK
     except StartupError as error:
         code, message = error.code, str(error)

@@ -38,7 +38,7 @@ class Split:
         return "all shards" if self.count == 1 else f"shards {listed} of {self.count}"
 
     @classmethod
-    def parse(cls, text: str) -> "Split":
+    def parse(cls, text: str) -> Split:
         numbers = [int(digits) for digits in re.findall(r"\d+", text)]
         return cls(numbers[-1], tuple(numbers[:-1])) if numbers else cls()
 

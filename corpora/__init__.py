@@ -6,7 +6,7 @@ from corpora.exports import read_corpus
 from corpora.names import nearest_name, normalize_name
 from corpora.normalization import normalize_text
 from corpora.text import MAX_FILE_BYTES, read_text
-from corpora.words import ENGLISH, LANGUAGES, Language, english_trigrams_path
+lazy from corpora.words import ENGLISH, LANGUAGES, Language, english_trigrams_path
 
 __all__ = [
     "ENGLISH",

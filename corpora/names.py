@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable
+lazy from difflib import get_close_matches
 
 from corpora.normalization import normalize
 
@@ -15,8 +16,6 @@ def normalize_name(text: str) -> str:
 
 def nearest_name(name: str, names: Iterable[str]) -> str | None:
     """The one of `names` that was most likely meant, or None if none is close."""
-    from difflib import get_close_matches
-
     typed = normalize_name(name)
     candidates = sorted(names, key=lambda candidate: (len(candidate), candidate))
     containing = [candidate for candidate in candidates if f"-{typed}" in f"-{candidate}"]

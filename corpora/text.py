@@ -5,6 +5,8 @@ import io
 from collections.abc import Iterator
 from typing import IO
 
+lazy import chardet
+
 from corpora.errors import CorpusError
 from corpora.normalization import Checkpoint, no_checkpoint, normalize_pieces
 
@@ -124,8 +126,6 @@ class TextFile:
             ) from error
 
     def _detect_encoding(self) -> str | None:
-        import chardet
-
         return chardet.detect(
             self._sample(),
             encoding_era=chardet.EncodingEra.MODERN_WEB,

@@ -10,6 +10,8 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
 
+lazy from msgpack import Unpacker
+
 from corpora.errors import CorpusError
 from corpora.slurs import slurs
 
@@ -73,8 +75,6 @@ class Language:
         It is read here because wordfreq reads a list whole and keeps it for good.
         """
         # Imported late, since start-up is most of the command line's time on a small text.
-        from msgpack import Unpacker
-
         with gzip.open(self._list_path()) as file:
             unpacker = Unpacker(file, read_size=16_384)
             bands = unpacker.read_array_header() - 1

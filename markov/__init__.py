@@ -5,20 +5,21 @@
 'the best of times'
 """
 
-from markov.blocklist import Blocklist
+# Not lazy, since importing the module of the same name would then hide the function.
 from markov.generate import generate
-from markov.index.files import IndexFileError
-from markov.index.messages import MessageIndex
-from markov.index.text import TextIndex
-from markov.language.score import score
-from markov.language.words import WordModels
-from markov.repair.languages import LanguageFinder
-from markov.repair.restore import Gap, Restoration, restore
-from markov.source import Source
-from markov.textbook.model import MarkovModel
-from markov.writing.compose import compose, compose_reply
-from markov.writing.errors import CannotComposeError, TooLittleTextError
-from markov.writing.names import TooFewNamesError, invent_names
+lazy from markov.blocklist import Blocklist
+lazy from markov.index.files import IndexFileError
+lazy from markov.index.messages import MessageIndex
+lazy from markov.index.text import TextIndex
+lazy from markov.language.score import score
+lazy from markov.language.words import WordModels
+lazy from markov.repair.languages import LanguageFinder
+lazy from markov.repair.restore import Gap, Restoration, restore
+lazy from markov.source import Source
+lazy from markov.textbook.model import MarkovModel
+lazy from markov.writing.compose import compose, compose_reply
+lazy from markov.writing.errors import CannotComposeError, TooLittleTextError
+lazy from markov.writing.names import TooFewNamesError, invent_names
 
 __all__ = [
     "Blocklist",

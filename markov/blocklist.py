@@ -58,7 +58,7 @@ class Blocklist:
     def __bool__(self) -> bool:
         return self.longest > 0
 
-    def with_spellings(self, spell: Callable[[str], str]) -> "Blocklist":
+    def with_spellings(self, spell: Callable[[str], str]) -> Blocklist:
         """A view of this list that reads each private-use character as `spell(char)`."""
         view = copy(self)
         view._spell = spell

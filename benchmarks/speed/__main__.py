@@ -21,7 +21,6 @@ from time import perf_counter
 import corpora
 from benchmarks import textbook
 from benchmarks.speed.chart import line_charts
-from benchmarks.speed.contenders import CONTENDERS
 from benchmarks.speed.trial import LENGTHS, SHORT, Figures
 from benchmarks.tables import print_table
 
@@ -34,6 +33,8 @@ COMMANDS = (["generate", "3", "300"], ["generate", "7", "300"], ["fix", "4", NOI
 SMALL_TEXT = 100_000
 ODD_TEXT = 2_000_000
 SECONDS_FOR_REPEATS = 6
+INTERPRETERS: dict[str, str] = {}
+"""The contenders that run under another Python."""
 
 Results = dict[str, Figures]
 """Each contender's figures."""
@@ -42,16 +43,24 @@ Results = dict[str, Figures]
 def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks.speed", description=__doc__)
     parser.add_argument("texts", nargs="*", default=["shakespeare"], help="files or corpus names")
-    parser.add_argument("--peers", nargs="*", choices=list(CONTENDERS)[1:], help="default: all")
+    parser.add_argument("--peers", nargs="*", choices=PYTHON_PEERS, default=PYTHON_PEERS)
+    parser.add_argument(
+        "--tokengrams",
+        metavar="PYTHON",
+        help="also run tokengrams, which has no build for this Python, under one that has it",
+    )
     parser.add_argument("--chart", type=Path, help="write an SVG of the first text's figures")
     parser.add_argument(
         "--lengths-only", action="store_true", help="only compare with Python peers"
     )
     options = parser.parse_args()
-    names = list(CONTENDERS) if options.peers is None else [OURS, *options.peers]
+    names = [OURS, *options.peers]
     for module in {"psutil", *names} - {"textbook"}:
         if not find_spec(module.partition(".")[0]):
             parser.error(f'{module} is missing: pip install -e ".[bench]"')
+    if options.tokengrams:
+        names.append("tokengrams")
+        INTERPRETERS["tokengrams"] = options.tokengrams
     try:
         texts = {Path(name).stem: _read(name) for name in options.texts}
     except (OSError, corpora.CorpusError) as error:
@@ -163,7 +172,8 @@ def _best(names: list[str], trial: str, k: int, path: Path) -> Results:
 
 
 def _trial(name: str, trial: str, k: int, path: Path) -> Figures:
-    command = [sys.executable, "-m", "benchmarks.speed.trial", name, trial, str(k), str(path)]
+    python = INTERPRETERS.get(name, sys.executable)
+    command = [python, "-m", "benchmarks.speed.trial", name, trial, str(k), str(path)]
     # tokengrams prints its progress first.
     figures: Figures = json.loads(subprocess.check_output(command).splitlines()[-1])
     return figures

@@ -13,7 +13,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks import textbook
-from markov import TextIndex, generate
 
 
 class Contender:
@@ -48,20 +47,24 @@ class Contender:
 class Ours(Contender):
     builds_ahead = False
 
+    def __init__(self) -> None:
+        library = import_module("markov")
+        self.index_type, self.generate = library.TextIndex, library.generate
+
     def read(self, text: str) -> None:
-        self.index = TextIndex(text)
+        self.index = self.index_type(text)
 
     def use_order(self, k: int) -> None:
         """One index serves every order."""
 
     def write(self, k: int, length: int) -> str:
-        return generate(self.index, k=k, length=length, rng=Random(k))
+        return str(self.generate(self.index, k=k, length=length, rng=Random(k)))
 
     def save(self, folder: Path) -> None:
         self.index.save(folder / "index")
 
     def load(self, folder: Path) -> None:
-        self.index = TextIndex.load(folder / "index")
+        self.index = self.index_type.load(folder / "index")
 
 
 class Textbook(Contender):

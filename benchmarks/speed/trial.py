@@ -15,7 +15,6 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 from benchmarks.speed.contenders import CONTENDERS, Contender
-from markov import TextIndex
 
 Figures = dict[str, float]
 
@@ -85,7 +84,7 @@ def _questions(text: str) -> Figures:
     starts = [rng.randrange(len(text)) for _ in range(QUESTIONS)]
     present = [text[start : start + rng.randint(0, 12)] for start in starts]
     absent = [context + "\0" for context in present]
-    index = TextIndex(text)
+    index = import_module("markov").TextIndex(text)
     index.prepare()
 
     def each(contexts: list[str]) -> float:

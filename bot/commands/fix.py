@@ -6,7 +6,6 @@ from contextlib import suppress
 from functools import partial
 from itertools import compress, groupby
 from random import getrandbits
-from typing import TypeVar
 
 from bot.errors import RefusalError
 from bot.framework.command import LONGEST_CONTEXT, Action, Command, Option
@@ -24,8 +23,6 @@ from bot.models.tasks.repair import (
 )
 from bot.reply import Button, Reply, Span, Style, counted, say
 from markov.repair.gaps import count_gaps
-
-T = TypeVar("T")
 
 _SURE = 0.8
 _WHOLE_READING = 30
@@ -111,7 +108,7 @@ def _choices(request: Request, sources: Sources, corpus: str | None) -> list[Cho
     return []
 
 
-async def _ask(
+async def _ask[T](
     request: Request,
     sources: Sources,
     choices: Sequence[Choice],

@@ -72,7 +72,7 @@ class Replier:
                 "manager pick a corpus with `/markov-admin use`.",
                 choices[0].label,
             )
-        except (CannotComposeError, CorpusError):
+        except CannotComposeError, CorpusError:
             excuse = say("I cannot write anything from this channel's source just now.")
         except Exception as error:
             if not (refusal := explanation(error)):

@@ -65,7 +65,7 @@ def _converted(command: Command, option: Option, text: str) -> object:
         if option.kind is bool:
             return _TRUTHS[text.lower()]
         return int(text) if option.kind is int else float(text) if option.kind is float else text
-    except (KeyError, ValueError, RuntimeError):
+    except KeyError, ValueError, RuntimeError:
         template = '`{}` must be {}, not "{}". ' + _usage(command)
         kind = _KINDS.get(option.kind, "the path of a file")
         raise RefusalError(template, option.name, kind, text[:100]) from None

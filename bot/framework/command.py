@@ -5,7 +5,7 @@ import re
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.chat import Member
 from bot.errors import RefusalError
@@ -13,8 +13,6 @@ from bot.framework.explaining import explained
 from bot.framework.request import Attachment, Press, Request
 from bot.reply import Reply
 from corpora import normalize_text
-
-T = TypeVar("T")
 
 MOST_CHOICES = 25
 LONGEST_CHOICE = 100
@@ -28,7 +26,7 @@ class Services:
     def __init__(self, by_type: Mapping[Any, object]) -> None:
         self._by_type = by_type
 
-    def call(self, function: Callable[..., T], *extras: object, **options: Any) -> T:
+    def call[T](self, function: Callable[..., T], *extras: object, **options: Any) -> T:
         on_offer = {**self._by_type, **{type(extra): extra for extra in extras}}
         return function(*(on_offer[kind] for kind in _positional_types(function)), **options)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from bot.chat import VIEW_CHANNEL, Chat, Member
 from bot.errors import RefusalError
@@ -15,8 +14,6 @@ from bot.models.runner import ModelRunner
 from bot.models.snapshot import Snapshot
 from bot.storage.guilds import HISTORY, SERVER_HISTORY
 from corpora import Catalog, nearest_name, normalize_name
-
-T = TypeVar("T")
 
 DEFAULT_CORPUS = "shakespeare"
 MODERN_ENGLISH = "state-of-the-union"
@@ -97,7 +94,7 @@ class Sources:
         shown = "a member" if blocklist_of(request.guild).find(member.name) else member.name
         return replace(choice, label=f"{shown} in {choice.label}")
 
-    async def ask(
+    async def ask[T](
         self,
         request: Request,
         choices: Sequence[Choice],

@@ -6,7 +6,7 @@ import math
 import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import discord
 
@@ -30,7 +30,6 @@ from bot.reply import Reply
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -224,7 +223,7 @@ class DiscordChat:
         if not self.may_read(place):
             raise UnreadableError(_FORBIDDEN)
 
-    async def _read(self, request: Callable[[], Awaitable[T]]) -> T:
+    async def _read[T](self, request: Callable[[], Awaitable[T]]) -> T:
         async def in_turn() -> T:
             await self._rate_limit.wait()
             return await request()
@@ -248,7 +247,7 @@ async def _succeeds(place: Place, posting: Awaitable[object]) -> bool:
     return True
 
 
-async def _retrying(request: Callable[[], Awaitable[T]]) -> T:
+async def _retrying[T](request: Callable[[], Awaitable[T]]) -> T:
     for delay in _RETRY_SECONDS:
         try:
             return await request()

@@ -26,7 +26,7 @@ _ASCII_WORDS = bytes(code if chr(code).isalnum() else ord(" ") for code in range
 
 @dataclass(slots=True)
 class _Original:
-    words: "array[int]"
+    words: array[int]
     copies: int = 0
 
 
@@ -87,5 +87,5 @@ def _words_without_digits(text: str) -> list[str]:
     return [match[0] for match in words(text) if not _DIGIT.search(match[0])]
 
 
-def _are_alike(own: set[int], other: "array[int]") -> bool:
+def _are_alike(own: set[int], other: array[int]) -> bool:
     return len(own.intersection(other)) >= _SHARED_WORDS * max(len(own), len(other))

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 
 @dataclass(frozen=True)
@@ -36,17 +36,14 @@ class Sized(Protocol):
     def nbytes(self) -> int: ...
 
 
-S_co = TypeVar("S_co", bound=Sized, covariant=True)
-
-
-class Resource(Hashable, Protocol[S_co]):
+class Resource[S: Sized](Hashable, Protocol):
     """The key of anything else that counts against the budget, such as a language's word list."""
 
     @property
     def peak_bytes(self) -> int:
         """The most memory that `load` needs. It must be quick to find."""
 
-    def load(self) -> S_co:
+    def load(self) -> S:
         """Runs in a worker thread."""
 
 

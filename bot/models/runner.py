@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.models.blocklists import blocklist_of, blocklist_settings
 from bot.models.emoji import Codec, EmojiTable
@@ -22,8 +22,6 @@ from markov import Blocklist
 from markov.checkpoints import checkpoint
 from markov.text import words
 
-T = TypeVar("T")
-
 _ATTEMPTS = 5
 # The first answers from a large index mostly sort it, which is part of its build.
 _SHARE_CHARGED_WHILE_SORTING = 0.2
@@ -38,7 +36,7 @@ class ModelRunner:
     def __init__(self, store: Store, cache: ModelCache, workers: Workers) -> None:
         self._store, self._cache, self._workers = store, cache, workers
 
-    async def ask(
+    async def ask[T](
         self,
         asker: Asker,
         keys: Sequence[SourceKey],
@@ -89,7 +87,7 @@ class ModelRunner:
         async with self._workers.turn(asker), self._cache.reserving(asker, nbytes):
             yield run
 
-    async def _attempt(
+    async def _attempt[T](
         self,
         asker: Asker,
         lease: Lease,

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.models.emoji import Codec
 from bot.models.errors import BlockedWordError, EmptySourceError
 from bot.models.keys import Resource, Sized
 from markov import Blocklist, Source
-
-S = TypeVar("S", bound=Sized)
 
 
 @dataclass(frozen=True)
@@ -27,7 +25,7 @@ class Snapshot:
     """False if a history was too large, and holds only its newest messages."""
     _held: Callable[[Resource[Any]], Any]
 
-    def require(self, key: Resource[S]) -> S:
+    def require[S: Sized](self, key: Resource[S]) -> S:
         """A resource from the cache. If it is not there, it is loaded and the work starts again."""
         resource: S = self._held(key)
         return resource

@@ -8,13 +8,10 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from bot.models.errors import BusyError, SlowDownError, TooSlowError
 from bot.models.priority import WORK_SECONDS, Priority
 from markov.checkpoints import checking
-
-T = TypeVar("T")
 
 # They share one interpreter lock, so more would only slow each other and the database.
 _ANSWER_THREADS = 4
@@ -112,14 +109,16 @@ class Workers:
         finally:
             waiting -= Counter([asker.group])
 
-    async def answer(
+    async def answer[T](
         self, asker: Asker, work: Callable[[], T], *, wanted: Callable[[], bool], meter: Meter
     ) -> T:
         """Run work for as long as it is `wanted`. All that shares a meter shares one deadline."""
         async with self._server_threads(asker.group), self._priority.new_answer():
             return await self._run(self._answer_threads, work, wanted, self._answer_seconds, meter)
 
-    async def build(self, work: Callable[[], T], *, wanted: Callable[[], bool] = lambda: True) -> T:
+    async def build[T](
+        self, work: Callable[[], T], *, wanted: Callable[[], bool] = lambda: True
+    ) -> T:
         """Run one step of a build, on threads that answers do not need."""
         return await self._run(self._build_threads, work, wanted, _BUILD_SECONDS, Meter())
 
@@ -158,7 +157,7 @@ class Workers:
         for threads in self._answer_threads, self._build_threads, self._spare_thread:
             threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _run(
+    async def _run[T](
         self,
         threads: ThreadPoolExecutor,
         work: Callable[[], T],
@@ -199,7 +198,7 @@ class Workers:
         return max(0, self._clear_at.get(member_id, 0) - time.monotonic()) * _FORGIVEN_PER_SECOND
 
 
-def _checked(work: Callable[[], T], check: Callable[[], None]) -> T:
+def _checked[T](work: Callable[[], T], check: Callable[[], None]) -> T:
     try:
         check()
         with checking(check):

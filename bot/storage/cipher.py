@@ -41,5 +41,5 @@ class Cipher:
         nonce, body = sealed[:NONCE_BYTES], sealed[NONCE_BYTES:]
         try:
             return self._aes.decrypt(nonce, body, owner_id.to_bytes(8)).decode()
-        except (InvalidTag, ValueError):
+        except InvalidTag, ValueError:
             raise UndecryptableError from None

@@ -13,13 +13,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from bot.storage.errors import StorageError
 
 log = logging.getLogger(__name__)
 
-T = TypeVar("T")
 
 SECONDS_BEFORE_SCRUB = 5.0
 """How long erased text may stay in the files, so that many deletions share one checkpoint."""
@@ -64,7 +63,7 @@ def insert_rows(
 
 
 @dataclass
-class _Job(Generic[T]):
+class _Job[T]:
     call: Callable[[], T]
     then: Callable[[T], object] | None
     outcome: asyncio.Future[T]
@@ -85,7 +84,7 @@ class Database:
         self._scrub_timer: asyncio.TimerHandle | None = None
         self._closed = False
 
-    def run(
+    def run[T](
         self,
         work: Callable[[sqlite3.Connection], T],
         *,
@@ -151,7 +150,7 @@ class Database:
         self._scrub()
         self._sql.close()
 
-    def _queue(
+    def _queue[T](
         self, call: Callable[[], T], then: Callable[[T], object] | None = None
     ) -> asyncio.Future[T]:
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()

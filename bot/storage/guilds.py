@@ -4,14 +4,12 @@ import json
 import sqlite3
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.chat import NEWEST, Place
 from bot.storage.database import Database, scalar
 from bot.storage.events import Event, Events
 from bot.storage.purges import Purges, has_purges
-
-T = TypeVar("T")
 
 HISTORY = "channel"
 """The corpus name that stands for a channel's own history."""
@@ -101,7 +99,7 @@ class GuildStore:
     def ids(self) -> Iterable[int]:
         return list(self._settings)
 
-    async def change(
+    async def change[T](
         self,
         guild_id: int,
         work: Callable[[sqlite3.Connection], T],
@@ -124,7 +122,7 @@ class GuildStore:
                 self.purges.start(guild_id)
             await self.purges.finish(guild_id)
 
-    async def erase(
+    async def erase[T](
         self,
         guild_id: int,
         work: Callable[[sqlite3.Connection], T],
@@ -206,7 +204,7 @@ class GuildStore:
     async def _execute(self, guild_id: int, statement: str, *values: object) -> bool:
         return await self.commit(guild_id, lambda sql: sql.execute(statement, values).rowcount > 0)
 
-    async def commit(
+    async def commit[T](
         self, guild_id: int, work: Callable[[sqlite3.Connection], T], events: Sequence[Event] = ()
     ) -> T:
         """As `change`, without waiting for purges, and publishing `events` if it commits."""

@@ -42,7 +42,7 @@ class Store:
         await self.database.close()
 
     @classmethod
-    def in_memory(cls, settings: Settings) -> "Store":
+    def in_memory(cls, settings: Settings) -> Store:
         sql = connect(":memory:")
         migrate(sql)
         return cls(sql, new_key(), settings)

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+lazy import struct
+lazy import zipfile
+lazy import zlib
 
 from corpora.errors import CorpusError
 from corpora.exports import whatsapp
@@ -17,8 +20,6 @@ _UNPACK_IT = "Unpack it, and use the .txt file inside."
 
 
 def read(file: TextFile, *, most_unpacked: int) -> Chat:
-    import zipfile
-
     # zipfile lists all entries at once, whatever their number is claimed to be.
     entries = sum(block.count(_ENTRY_SIGNATURE) for block in file.blocks())
     if entries > max(_MOST_ENTRIES, file.size // _BYTES_PER_ENTRY):
@@ -63,10 +64,6 @@ def _unpacked(messages: Iterator[ExportedMessage], name: str) -> Iterator[Export
 
 @contextmanager
 def _refusing_damage(name: str) -> Iterator[None]:
-    import struct
-    import zipfile
-    import zlib
-
     try:
         yield
     except (

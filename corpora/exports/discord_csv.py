@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
+lazy import csv
 
 from corpora.errors import CorpusError
 from corpora.exports.discord_markup import ReferenceRemover, damaged_id, parse_author_id
@@ -76,8 +77,6 @@ def _rows(
     file: TextFile, header: _Header, *, needed: set[str]
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Each row under the header, after the words that tell a user where it is."""
-    import csv
-
     row_length = 0
 
     def lines() -> Iterator[str]:

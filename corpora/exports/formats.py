@@ -1,11 +1,10 @@
 """Tells the formats apart.
 
 A format is a module whose `read(file)` gives a Document, or None if the file is something else.
-It decides from the file's opening, and imports its library only once it is sure.
+It decides from the file's opening, so that its library is imported only if it is needed.
 """
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
 
 from corpora.errors import CorpusError
 from corpora.exports import (
@@ -20,8 +19,6 @@ from corpora.exports import (
 from corpora.exports.document import Document
 from corpora.exports.json_file import JsonFile, is_json
 from corpora.text import ZIP_SIGNATURE, TextFile
-
-_File = TypeVar("_File")
 
 _JSON_FORMATS = (discord_json.read, telegram.read, message_list.read)
 _TABLE_FORMATS = (discord_csv.read,)
@@ -49,5 +46,7 @@ def recognise(file: TextFile, *, raw: bool, most_unpacked: int) -> Document | No
     return None if raw else _first(_PLAIN_TEXT_FORMATS, file)
 
 
-def _first(formats: Iterable[Callable[[_File], Document | None]], file: _File) -> Document | None:
+def _first[File](
+    formats: Iterable[Callable[[File], Document | None]], file: File
+) -> Document | None:
     return next(filter(None, (read(file) for read in formats)), None)

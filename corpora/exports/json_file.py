@@ -5,6 +5,9 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 from typing import Any
+lazy import json
+
+lazy import ijson
 
 from corpora.errors import CorpusError
 from corpora.text import TextFile
@@ -43,8 +46,6 @@ class JsonFile:
 
     def records(self, keys: frozenset[str]) -> Iterator[tuple[int, object]]:
         """Each record's number, and the record with only `keys` in its objects, at any depth."""
-        import ijson
-
         number, events = 0, chain.from_iterable(self._events())
         try:
             self._find_list(events)
@@ -94,10 +95,6 @@ class JsonFile:
 
     def _events(self) -> Iterator[_Events]:
         """The parser's events, a block's worth at a time."""
-        import json
-
-        import ijson
-
         events = ijson.sendable_list()
         # Without `use_float`, a number of thousands of digits breaks ijson's C parser.
         parser = ijson.basic_parse_coro(events, use_float=True)

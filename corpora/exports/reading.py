@@ -8,6 +8,8 @@ from corpora.errors import CorpusError
 from corpora.exports.document import Chat, Document, ExportedMessage, Text
 from corpora.normalization import Checkpoint, no_checkpoint, normalize_text
 from corpora.text import MAX_FILE_BYTES, TextFile, check_size
+lazy from corpora.exports.formats import recognise
+lazy from corpora.plain.preparing import prepare
 
 
 def read_document(
@@ -32,8 +34,6 @@ def read_document(
         return document
     if raw:
         return Text("plain text, kept exactly as it is", file.pieces(), set())
-    from corpora.plain.preparing import prepare
-
     left_out: set[str] = set()
     pieces = prepare(file.lines(), left_out)
     return Text("plain text", _with_words(pieces, file), left_out)
@@ -68,8 +68,6 @@ def _opened(stream: BinaryIO, name: str, checkpoint: Checkpoint) -> TextFile:
 
 
 def _recognised(file: TextFile, *, raw: bool, most_unpacked: int) -> Document | None:
-    from corpora.exports.formats import recognise  # A bundled text needs none of the formats.
-
     document = recognise(file, raw=raw, most_unpacked=most_unpacked)
     if isinstance(document, Chat):
         return document._replace(messages=_with_text(document.messages, file))

@@ -3,6 +3,9 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+lazy import html
+
+lazy from pysubs2 import SSAFile
 
 from corpora.exports.document import Text
 from corpora.references import without_references
@@ -61,10 +64,6 @@ def _is_open(line: str) -> bool:
 
 
 def _plain_cues(file: TextFile) -> Iterator[str]:
-    import html
-
-    from pysubs2 import SSAFile
-
     cues = filter(None, _cues(file))
     while some := "".join(islice(cues, _CUES_AT_ONCE)):
         file.checkpoint()

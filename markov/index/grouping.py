@@ -12,7 +12,6 @@ from heapq import merge
 from itertools import accumulate
 from operator import itemgetter
 from sys import byteorder
-from typing import TypeAlias
 
 from markov.checkpoints import checkpoint
 from markov.index.memory import most_groups
@@ -21,9 +20,9 @@ from markov.index.ring import text_length
 CHUNK = 1 << 12
 """The most items handled between two checkpoints."""
 
-Positions: TypeAlias = "array[int] | memoryview"
-Groups: TypeAlias = "dict[str, array[int]]"
-_Row: TypeAlias = "dict[str, tuple[array[int], _Row]]"
+type Positions = array[int] | memoryview
+type Groups = dict[str, array[int]]
+type _Row = dict[str, tuple[array[int], _Row]]
 
 _SHORTEST_FOR_WIDTH = {3: 1_500_000, 2: 20_000}
 """A shorter text does not repay making the groups, and wider keys outgrow the processor's cache."""
@@ -41,7 +40,7 @@ def first_pass_width(ring: str) -> int:
     return 1
 
 
-def by_first_characters(ring: str, width: int) -> "Groups | None":
+def by_first_characters(ring: str, width: int) -> Groups | None:
     """All positions, by their first `width` characters."""
     length = text_length(ring)
     most = most_groups(length)
@@ -76,7 +75,7 @@ def by_first_characters(ring: str, width: int) -> "Groups | None":
             row.clear()
 
 
-def by_character(ring: str, positions: Iterable[Positions], offset: int) -> "Groups | None":
+def by_character(ring: str, positions: Iterable[Positions], offset: int) -> Groups | None:
     """Positions, given in chunks, by the character `offset` places after each."""
     most = most_groups(text_length(ring))
     groups: Groups = defaultdict(partial(array, "I"))
@@ -90,7 +89,7 @@ def by_character(ring: str, positions: Iterable[Positions], offset: int) -> "Gro
     return groups
 
 
-def _shifted(positions: Positions, offset: int) -> "array[int]":
+def _shifted(positions: Positions, offset: int) -> array[int]:
     """Add `offset` to every position at once, by reading the array as one long integer."""
     offsets = array("I", [offset]) * len(positions)
     total = int.from_bytes(positions, byteorder) + int.from_bytes(offsets, byteorder)
@@ -104,14 +103,14 @@ def chunks(positions: Positions, first: int, end: int, size: int = CHUNK) -> Ite
         yield positions[start : min(start + size, end)]
 
 
-def in_key_order(groups: Groups) -> "Iterator[array[int]]":
+def in_key_order(groups: Groups) -> Iterator[array[int]]:
     """Takes the groups out, so that each is freed once it has been used."""
     keys = list(groups)
     runs = [sorted(keys[start : start + 4 * CHUNK]) for start in range(0, len(keys), 4 * CHUNK)]
     return map(groups.pop, merge(*runs))
 
 
-def joined(groups: "Iterable[array[int]]") -> "array[int]":
+def joined(groups: Iterable[array[int]]) -> array[int]:
     positions = array("I")
     for group in groups:
         for chunk in chunks(group, 0, len(group), _COPIED_AT_ONCE):
@@ -119,7 +118,7 @@ def joined(groups: "Iterable[array[int]]") -> "array[int]":
     return positions
 
 
-def store(positions: Positions, first: int, groups: "list[array[int]]") -> "array[int]":
+def store(positions: Positions, first: int, groups: list[array[int]]) -> array[int]:
     """Write the groups from slot `first` on, all or none; return the slots that bound them."""
     bounds = array("I", accumulate(map(len, groups), initial=first))
 

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from typing import Literal, TypeVar
+from typing import Literal
 
 from markov.checkpoints import checkpoint
 from markov.index.memory import character_bytes
@@ -17,8 +17,6 @@ _MOST_NGRAMS = 1 << 19
 _PACKED_LENGTH = 4
 _PACKINGS: dict[int, tuple[str, Literal["I", "Q"]]] = {1: ("latin-1", "I"), 2: ("utf-16-le", "Q")}
 """By bytes a character: an encoding, and the machine integer that four characters then fill."""
-
-_Key = TypeVar("_Key")
 
 
 def starts_of(ring: str, context: str) -> Sequence[int]:
@@ -103,10 +101,10 @@ def count_ngrams(ring: str, k: int) -> NgramCounts | None:
     return NgramCounts(dict(zip(cut(text), packed.values(), strict=True)))
 
 
-def _count(ring: str, size: int, cut: Callable[[str], Iterable[_Key]]) -> Counter[_Key] | None:
+def _count[Key](ring: str, size: int, cut: Callable[[str], Iterable[Key]]) -> Counter[Key] | None:
     """Count every n-gram. `cut` gives those that lie end to end in a text."""
     length = text_length(ring)
-    counts: Counter[_Key] = Counter()
+    counts: Counter[Key] = Counter()
     for start in range(0, length, _CHUNK):
         checkpoint()
         stop = min(start + _CHUNK, length) + size - 1

@@ -57,7 +57,7 @@ class SuffixArray:
     def __init__(
         self,
         ring: str,
-        positions: "Positions | None" = None,
+        positions: Positions | None = None,
         *,
         depth: int = 0,
         saved_trie: FlatTrie | None = None,
@@ -122,7 +122,8 @@ class SuffixArray:
             branch = branch.children[branch.symbols.index(char)]
         if not isinstance(branch, Branch):
             return None
-        return dict(zip(branch.symbols, map(sub, branch.bounds[1:], branch.bounds), strict=True))
+        sizes = map(sub, branch.bounds[1:], branch.bounds, strict=False)
+        return dict(zip(branch.symbols, sizes, strict=True))
 
     def runs(self, first: int, end: int, offset: int) -> Iterator[tuple[str, int]]:
         """Each character at `offset` in a span sorted that far, and the slot after its last."""
@@ -182,7 +183,7 @@ class SuffixArray:
         finally:
             self._lock.release()
 
-    def _first_pass(self) -> "tuple[array[int], int]":
+    def _first_pass(self) -> tuple[array[int], int]:
         for width in range(grouping.first_pass_width(self.ring), 0, -1):
             if (groups := grouping.by_first_characters(self.ring, width)) is not None:
                 return grouping.joined(grouping.in_key_order(groups)), width
@@ -283,5 +284,5 @@ class SuffixArray:
             self._deeply_sorted.add((first, level))
 
 
-def _rebuild(ring: bytes, positions: "array[int]", depth: int) -> SuffixArray:
+def _rebuild(ring: bytes, positions: array[int], depth: int) -> SuffixArray:
     return SuffixArray(ring.decode("utf-8", "surrogatepass"), positions, depth=depth)

@@ -20,7 +20,7 @@ class Branch:
 
     __slots__ = ("bounds", "children", "symbols")
 
-    def __init__(self, symbols: str, bounds: "array[int]") -> None:
+    def __init__(self, symbols: str, bounds: array[int]) -> None:
         self.symbols = symbols
         self.bounds = bounds[:]
         self.children: list[Branch | bool] = [False] * len(symbols)

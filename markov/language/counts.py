@@ -26,7 +26,7 @@ class ContextCounts:
         alphabet = source.followers("")
         self._alphabet: Occurrences = [("", len(source), alphabet)] if alphabet else []
 
-    def unfolded(self) -> "ContextCounts":
+    def unfolded(self) -> ContextCounts:
         """The counts as written. The two ask the source about a context once between them."""
         other = ContextCounts(self.source, folded=False)
         other._fetched = self._fetched

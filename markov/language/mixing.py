@@ -1,7 +1,5 @@
 """Several sources as one, weighted by how well each explains a text."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from itertools import islice
 

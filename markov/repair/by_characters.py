@@ -3,8 +3,6 @@
 Both take the text with one space added, whose weight says how well the text ends.
 """
 
-from __future__ import annotations
-
 from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import compress, pairwise
 

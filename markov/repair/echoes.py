@@ -1,7 +1,5 @@
 """A text's own repetitions as evidence: a name spelled out once helps where it has a gap."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 
 from markov.checkpoints import checkpoint

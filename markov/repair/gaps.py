@@ -1,13 +1,8 @@
 """The notation for noisy text: `~` is a gap and `\\~` is a literal tilde."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+lazy from random import Random
 
 from markov.text import characters
-
-if TYPE_CHECKING:
-    from random import Random
 
 GAP = "~"
 LITERAL_TILDE = "\\~"

@@ -7,7 +7,6 @@ from heapq import nlargest
 from itertools import groupby, islice
 from math import exp, log
 from operator import add
-from typing import Generic, TypeVar
 
 from markov.checkpoints import checkpoint
 from markov.language.folding import fold
@@ -26,10 +25,8 @@ _UNLISTED = 0.2
 _LETTER_PER_GAP = 0.85
 _BYTES_PER_WORD = 30
 
-L = TypeVar("L", bound=Language)
 
-
-class LanguageFinder(Generic[L]):
+class LanguageFinder[L: Language]:
     """A naive Bayes classifier over words, which may have gaps. Threads may share it."""
 
     def __init__(self, languages: Sequence[L]) -> None:
@@ -51,7 +48,7 @@ class LanguageFinder(Generic[L]):
                         self._owners[size].append(number)
                         self._frequencies[size].append(frequency)
             self._count_letters(number, " ".join(letters))
-            self._words = list(map(add, self._words, map("".join, joined)))
+            self._words = list(map(add, self._words, map("".join, joined), strict=False))
         self._unseen = [log(_UNSEEN_LETTER)] * len(languages)
 
     @staticmethod
@@ -74,7 +71,7 @@ class LanguageFinder(Generic[L]):
         # Whole words are the quicker to look up, and mostly settle it.
         for word in sorted(dict.fromkeys(_words(text)), key=lambda word: word.count(GAP)):
             checkpoint()
-            scores = list(map(add, scores, map(log, self._likelihoods(word))))
+            scores = list(map(add, scores, map(log, self._likelihoods(word)), strict=False))
             if len(scores) > 1 and (top := nlargest(2, scores))[0] - top[1] > _DECISIVE_LEAD:
                 break
         best = scores.index(max(scores))
@@ -104,7 +101,7 @@ class LanguageFinder(Generic[L]):
         parted = [(1 - _LETTER_PER_GAP) ** word.count(GAP)] * len(whole)
         for piece in filter(None, word.split(GAP)):
             parted = [a * b for a, b in zip(parted, self._as_one_word(piece), strict=True)]
-        return list(map(add, whole, parted))
+        return list(map(add, whole, parted, strict=False))
 
     def _as_one_word(self, word: str) -> list[float]:
         letters = [self._letters.get(c, self._unseen) for c in word.replace(GAP, "") + " "]

@@ -1,14 +1,10 @@
 """A beam search over a text with gaps, which keeps every path that it does not prune."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from math import inf, log
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol
 
 from markov.checkpoints import checkpoint
-
-State = TypeVar("State", bound=Hashable)
 
 _STATES_PER_CHECKPOINT = 8
 _NARROWEST = 8
@@ -31,7 +27,7 @@ class Lattice(NamedTuple):
         return Lattice(self.starts, columns)
 
 
-class Scorer(Protocol[State]):
+class Scorer[State: Hashable](Protocol):
     """Scores one text a character at a time. Paths that reach equal states are merged."""
 
     def starts(self) -> Sequence[tuple[State, float]]: ...
@@ -46,7 +42,9 @@ class Scorer(Protocol[State]):
         """The weight of `char` here, and the state after it."""
 
 
-def search(scorer: Scorer[State], length: int, *, width: int, margin: float) -> Lattice:
+def search[State: Hashable](
+    scorer: Scorer[State], length: int, *, width: int, margin: float
+) -> Lattice:
     """Score `width` options at each position, but none estimated below `margin` times the best."""
     starts = scorer.starts()
     states, masses = [state for state, _ in starts], [weight for _, weight in starts]

@@ -1,7 +1,5 @@
 """Filling in the gaps of a noisy text."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from operator import itemgetter

@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import accumulate
 from math import floor, log2
 from random import Random
-from typing import TypeVar
 
 from markov.checkpoints import checkpoint
 from markov.index.messages import MessageIndex
@@ -16,8 +15,6 @@ from markov.index.ring import OVERLAP
 from markov.index.text import TextIndex
 from markov.source import Source, longest_known
 from markov.text import is_character_boundary, is_unspaced
-
-T = TypeVar("T")
 
 LONGEST_WORD = 60
 _MOST_CACHED = 20_000
@@ -45,7 +42,7 @@ def needs_no_space(char: str) -> bool:
     return char >= "\u0e00" and (is_unspaced(char) or char in "、。「」『』（），！？：；")
 
 
-def _kept(cache: dict[str, T], context: str, value: T) -> T:
+def _kept[T](cache: dict[str, T], context: str, value: T) -> T:
     """The drafts of one request ask about the same contexts again and again."""
     if len(cache) > _MOST_CACHED:
         cache.clear()

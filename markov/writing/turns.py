@@ -15,7 +15,7 @@ class Turn(NamedTuple):
     """Characters by each source so far."""
 
     @classmethod
-    def first(cls, weights: Sequence[float], rng: Random) -> "Turn":
+    def first(cls, weights: Sequence[float], rng: Random) -> Turn:
         (speaker,) = rng.choices(range(len(weights)), weights)
         return cls(speaker, tuple(each / sum(weights) for each in weights), (0,) * len(weights))
 
@@ -26,14 +26,14 @@ class Turn(NamedTuple):
             return -1
         return (self._lead(self.speaker) - _LEAD) / (1 - share)
 
-    def after(self, characters: int) -> "Turn":
+    def after(self, characters: int) -> Turn:
         if len(self.written) == 1:
             return self
         written = list(self.written)
         written[self.speaker] += characters
         return self._replace(written=tuple(written))
 
-    def handed_over(self) -> "Turn":
+    def handed_over(self) -> Turn:
         """The turn of whichever other source is furthest behind its share."""
         others = [each for each in range(len(self.shares)) if each != self.speaker]
         return self._replace(speaker=min(others, key=self._lead, default=self.speaker))

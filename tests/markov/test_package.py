@@ -44,3 +44,10 @@ def test_the_examples_in_docstrings(module):
 def test_a_wrong_argument_is_told_what_to_pass(call):
     with pytest.raises(TypeError, match="pass"):
         call("hello world")
+
+
+def test_drawing_text_imports_neither_the_writer_nor_the_repairer():
+    script = "import sys; from markov import TextIndex, generate; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "markov.index.text" in modules
+    assert not {"markov.writing", "markov.repair"} & set(modules)

@@ -61,7 +61,7 @@ class Session:
 
 
 class Gateway:
-    def __init__(self, discord: "StandIn") -> None:
+    def __init__(self, discord: StandIn) -> None:
         self._discord = discord
         self._connections: set[Connection] = set()
         # By shard id. A dropped session stays, gathering events, until its shard identifies again.

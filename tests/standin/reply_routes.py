@@ -24,7 +24,7 @@ _THINKING = MessageFlags.loading.flag
 
 
 class ReplyRoutes:
-    def __init__(self, discord: "StandIn") -> None:
+    def __init__(self, discord: StandIn) -> None:
         self._discord = discord
 
     def table(self) -> RouteTable:

@@ -35,7 +35,7 @@ RouteTable = dict[str, Callable[[Request], object]]
 
 
 class Rest:
-    def __init__(self, discord: "StandIn") -> None:
+    def __init__(self, discord: StandIn) -> None:
         self._discord = discord
 
     def mount(self, app: web.Application, table: RouteTable) -> None:

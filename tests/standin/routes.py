@@ -22,7 +22,7 @@ def shown_fields(body: Json) -> Json:
 
 
 class Routes:
-    def __init__(self, discord: "StandIn") -> None:
+    def __init__(self, discord: StandIn) -> None:
         self._discord = discord
 
     def table(self) -> RouteTable:

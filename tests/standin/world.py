@@ -124,7 +124,7 @@ class Guild:
     bot_roles: dict[int, User] = field(default_factory=dict, repr=False)
     roles: dict[int, Permissions] = field(default_factory=dict, repr=False)
     member_roles: dict[User, list[int]] = field(default_factory=dict, repr=False)
-    channels: dict[int, "Channel"] = field(default_factory=dict, repr=False)
+    channels: dict[int, Channel] = field(default_factory=dict, repr=False)
 
 
 @dataclass(eq=False)
@@ -134,7 +134,7 @@ class Channel:
     name: str
     guild: Guild | None
     type: ChannelType = ChannelType.text
-    parent: "Channel | None" = None
+    parent: Channel | None = None
     archived: bool = False
     nsfw: bool = False
     # The id of the tag that a post in this forum must have.

@@ -88,7 +88,7 @@ async def _sample_line(request: Request, sources: Sources, choice: Choice) -> st
     work = partial(write, options=WriteOptions(), seed=random.getrandbits(32))
     try:
         written = await sources.ask(request, [choice], work)
-    except (CannotComposeError, ModelError, RefusalError):
+    except CannotComposeError, ModelError, RefusalError:
         return ""
     return max(written.split("\n"), key=len).strip()
 

@@ -28,7 +28,7 @@ class Model:
     emoji: EmojiTable = field(default_factory=EmojiTable)
     nbytes: int = 0
     dropped: bool = False
-    leases: set["Lease"] = field(default_factory=set)
+    leases: set[Lease] = field(default_factory=set)
     sorting: asyncio.Future[None] | None = None
     sort_bytes: int = 0
     """Kept for a large index until it is sorted, since any answer may sort a part of it."""

@@ -5,7 +5,6 @@ from functools import partial
 from itertools import compress
 from operator import not_
 from pathlib import Path
-from typing import TypeVar
 
 from bot.learning.filter import screen_stored
 from bot.learning.importing import read_shared
@@ -17,9 +16,6 @@ from bot.storage.store import Store
 from corpora import Catalog
 from markov import IndexFileError, MessageIndex, TextIndex
 from markov.checkpoints import checkpoint
-
-T = TypeVar("T")
-Index = TypeVar("Index", TextIndex, MessageIndex)
 
 Reserve = Callable[[int], Awaitable[None]]
 """Waits until the model may take so many bytes in all."""
@@ -68,7 +64,7 @@ class Loader:
             # A character takes five bytes in the file, and under eight in memory.
             await self._reserve(2 * path.stat().st_size)  # noqa: ASYNC240 - it takes no time
             return await self._run(lambda: TextIndex.load(path))
-        except (OSError, IndexFileError):
+        except OSError, IndexFileError:
             return None
 
     async def shared(self, catalog: Catalog, key: Shared) -> TextIndex | MessageIndex:
@@ -85,7 +81,7 @@ class Loader:
     async def _index(self, *, is_chat: bool) -> TextIndex | MessageIndex:
         return await self._run(self._message_index if is_chat else self._text_index)
 
-    async def _run(self, work: Callable[[], T]) -> T:
+    async def _run[T](self, work: Callable[[], T]) -> T:
         result = await self._workers.build(work, wanted=lambda: not self._model.dropped)
         if self._model.dropped:
             raise AbandonedError
@@ -136,7 +132,7 @@ class Loader:
         del text
         return self._prepared(index)
 
-    def _prepared(self, index: Index) -> Index:
+    def _prepared[Index: (TextIndex, MessageIndex)](self, index: Index) -> Index:
         index.prepare()
         self._model.built_length = len(index)
         if len(index) > _SORTED_AHEAD_FROM:

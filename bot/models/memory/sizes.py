@@ -11,7 +11,7 @@ class TextSize:
     width: int = 1
     """Bytes a character. A Python string gives each as many as its widest needs."""
 
-    def plus(self, text: str) -> "TextSize":
+    def plus(self, text: str) -> TextSize:
         return TextSize(self.length + len(text), max(self.width, character_bytes(text)))
 
     @property

@@ -3,11 +3,8 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
-from typing import TypeVar
 
 from bot.settings import MEGABYTE
-
-T = TypeVar("T")
 
 Announce = Callable[[int], Awaitable[None]]
 """A build calls this with its size in bytes, whenever that grows."""
@@ -31,7 +28,7 @@ class BuildTurns:
         # Unlike a lock, it is `locked` also while it passes to the next in its queue.
         self._large = asyncio.Semaphore(1)
 
-    async def run(self, build: Callable[[Announce], Awaitable[T]]) -> T:
+    async def run[T](self, build: Callable[[Announce], Awaitable[T]]) -> T:
         """A build's size is not known ahead, so each begins as a small one."""
         is_large = False
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import threading
 from dataclasses import replace
 
 import pytest
@@ -82,11 +83,13 @@ async def test_deletions_during_a_build_are_honoured(channel, steps):
 async def test_an_answer_overtaken_by_a_deletion_is_worked_out_again(channel):
     await channel.run("markov-admin learn")
     message, loop = channel.send("secret"), asyncio.get_running_loop()
-    outside_the_work = contextvars.copy_context()
+    outside_the_work, deleted = contextvars.copy_context(), threading.Event()
 
     def work(source):
         if source.count("secret"):
             loop.call_soon_threadsafe(channel.delete, message, context=outside_the_work)
+            loop.call_soon_threadsafe(deleted.set, context=outside_the_work)
+            assert deleted.wait(10)
         return source.count("secret")
 
     assert await channel.consult(work) == 0
