@@ -7,13 +7,19 @@ from markov.checkpoints import checkpoint
 from markov.index.suffixes import SORT_DEPTH
 from markov.index.text import TextIndex
 from markov.sampling.bags import Bags
+from markov.sampling.neighbours import NeighbourLists
+from markov.sampling.sparse import SparseIndex
 from markov.sampling.successors import SuccessorTable
 from markov.source import Source, opening, require_source
 
 _PIECE_LENGTH = 1 << 13
 
-_LOW_ORDER, _SHORT_TEXT = 3, 1_500_000
-"""Within both, counting every n-gram is quicker than starting an index for short output too."""
+# Shares of a sample's contexts that are distinct. With few, listing neighbours is the quickest way
+# to long output. It is to short output too, at a low order or in a repetitive text.
+_FEW_CONTEXTS, _REPETITIVE, _LOW_ORDER = 0.75, 0.5, 3
+
+_CHARACTERS_A_SPARSE_STEP = 15
+"""A step through a sparse index costs about what this many characters of a table do."""
 
 
 def generate(
@@ -56,8 +62,8 @@ def _walk(source: Source, k: int, start: str, steps: int, rng: Random) -> Iterat
     """
     suffixes = None
     if isinstance(source, TextIndex):
-        if counts := _counted_directly(source, k, steps):
-            source = counts
+        if quicker := _single_order_source(source, k, steps):
+            source = quicker
         else:
             suffixes = source.suffixes if _is_long(source, k, steps) else None
             source.prepare()
@@ -87,19 +93,24 @@ def _is_long(index: TextIndex, k: int, steps: int) -> bool:
         return False
     if k >= SORT_DEPTH:
         return steps >= len(index) // 4
-    # A new index would have to sort most of the text to answer.
-    return steps >= len(index) // (160 if index.is_unindexed else 32)
+    return steps >= len(index) // _CHARACTERS_A_SPARSE_STEP
 
 
-def _counted_directly(index: TextIndex, k: int, steps: int) -> Source | None:
-    """The counts of one order, where contexts are few enough to make that the quickest way."""
-    if index.is_unindexed:
-        repays = steps >= len(index) // 512 or (k <= _LOW_ORDER and len(index) < _SHORT_TEXT)
-    else:
-        repays = _is_long(index, k, steps)
-    if not (repays and 2 <= k < SORT_DEPTH):
+def _single_order_source(index: TextIndex, k: int, steps: int) -> Source | None:
+    """A source for this one call, where making it is quicker than asking the index."""
+    is_long = _is_long(index, k, steps)
+    if not (2 <= k < SORT_DEPTH and (is_long or index.is_unindexed)):
         return None
+    # Whoever comes back is better off with an index.
+    index.stop_scanning()
     ring = index.suffixes.ring
     sample = range(0, len(index), len(index) // 2048 | 1)
-    few = len({ring[p : p + k] for p in sample}) < 0.75 * len(sample)
-    return index.count_ngrams(k) if few else None
+    distinct = len({ring[p : p + k] for p in sample}) / len(sample)
+    lists = NeighbourLists(ring, k)
+    if distinct < (_FEW_CONTEXTS if is_long or k <= _LOW_ORDER else _REPETITIVE) and lists.fill():
+        return lists
+    if is_long:
+        return None
+    # A longer stride shortens the pass, and lengthens each step.
+    stride = round((len(index) / max(steps, 1)) ** 0.5 / 3)
+    return SparseIndex(index, k, max(2, min(stride, (k + 1) // 2)))

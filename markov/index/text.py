@@ -159,11 +159,9 @@ class TextIndex:
         """Whether it has been asked so little that it still reads the whole text to answer."""
         return self._scans_left > 0 and not self.suffixes.sorted_depth
 
-    def count_ngrams(self, k: int) -> scanning.NgramCounts | None:
-        """A source for one low order that needs no index; None if it has many contexts."""
-        # This costs nearly what indexing does, so whoever comes back is better off with an index.
+    def stop_scanning(self) -> None:
+        """Have the next question start the index."""
         self._scans_left = 0
-        return scanning.count_ngrams(self.suffixes.ring, k)
 
     def _scan(self, context: str) -> Sequence[int] | None:
         """Where `context` starts, found without the index, which a few questions do not repay.

@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from math import floor
-from sys import getsizeof
 
 from markov.checkpoints import checkpoint
 from markov.source import Source, longest_known
 
-_MIN_BUDGET = 1 << 20
+_MIN_BUDGET = 1 << 25
+"""Enough for all the contexts of a low order, which would else be filled again and again."""
+_BYTES_PER_BAG = 180
 
 
 class Bags:
@@ -40,7 +41,11 @@ class Bags:
             self._bags.clear()
             self._room = self._budget
         counts = longest_known(self._source, context)
-        # A source made of segments lists followers in an order that depends on its history.
-        bag = self._bags[context] = "".join([char * counts[char] for char in sorted(counts)])
-        self._room -= 64 + getsizeof(context) + getsizeof(bag)
+        if len(counts) == 1:
+            (bag,) = counts
+        else:
+            # A source made of segments lists followers in an order that depends on its history.
+            bag = "".join([char * counts[char] for char in sorted(counts)])
+        self._bags[context] = bag
+        self._room -= _BYTES_PER_BAG + 4 * (len(context) + len(bag))
         return bag

@@ -9,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from markov import MessageIndex, TextIndex, generate
+from markov.index.ring import make_ring
+from markov.sampling.neighbours import NeighbourLists
 from tests.markov.index.test_text import Stop, prose, stop_after
 
 generating = import_module("markov.generate")
@@ -60,29 +62,29 @@ def test_draws_follow_the_counts(make_source, k):
 
 @settings(max_examples=300)
 @given(texts, st.integers(0, 40), st.text("abz", max_size=5), st.booleans(), st.booleans())
-def test_the_sampler_and_the_state_of_the_index_change_nothing(text, k, start, few, prepared):
+def test_the_sampler_and_the_state_of_the_index_change_nothing(text, k, start, is_long, prepared):
     index = TextIndex(text)
     if prepared:
         index.prepare(fully=True)
-    counted = index.count_ngrams(min(k, len(text))) if few and k < 32 and len(text) > 1 else None
-    with patch.object(generating, "_counted_directly", return_value=counted):
+    with patch.object(generating, "_is_long", return_value=is_long and min(k, len(text)) > 1):
         fast = generate(index, k=k, length=300, start=start, rng=Random(1))
     assert fast == generate(PlainSource(text), k=k, length=300, start=start, rng=Random(1))
 
 
-@pytest.mark.parametrize("k", [2, 7, 40])
+@pytest.mark.parametrize("k", [2, 3, 7, 31, 40])
 def test_the_samplers_agree_on_a_long_text(k):
     text = prose(30_000) + prose(100, seed=1) * 50
     expected = generate(PlainSource(text), k=k, length=20_000, rng=Random(1))
     index = TextIndex(text)
     for length in 20_000, 50, 2000, 20_000:
-        assert generate(index, k=k, length=length, rng=Random(1)) == expected[:length]
+        for each in index, TextIndex(text):
+            assert generate(each, k=k, length=length, rng=Random(1)) == expected[:length]
 
 
 def test_a_text_with_more_contexts_than_a_sample_shows():
     text = "ab" * 20_000 + "".join(Random(0).choices("abcdefgh", k=60_000))
-    assert TextIndex(text).count_ngrams(9) is None
-    options = {"k": 9, "length": 3000, "start": text[50_000:50_009]}
+    assert not NeighbourLists(make_ring([text]), 9).fill()
+    options = {"k": 9, "length": 10_000, "start": text[50_000:50_009]}
     expected = generate(PlainSource(text), **options, rng=Random(1))
     assert generate(TextIndex(text), **options, rng=Random(1)) == expected
 
@@ -95,13 +97,11 @@ def test_a_second_call_builds_the_index_rather_than_read_the_text_again():
     assert index.suffixes.positions
 
 
-@pytest.mark.parametrize(("prepared", "tables"), [(False, 1), (True, 0)])
-def test_a_table_is_built_sooner_for_an_index_that_has_done_no_sorting(prepared, tables):
+@pytest.mark.parametrize(("length", "tables"), [(300, 0), (3000, 1)])
+def test_only_long_output_is_worth_a_table(length, tables):
     index = TextIndex("".join(Random(0).choices("abcdefgh", k=20_000)))
-    if prepared:
-        index.prepare(fully=True)
     with patch.object(generating, "SuccessorTable", wraps=generating.SuccessorTable) as table:
-        generate(index, k=7, length=300)
+        generate(index, k=7, length=length)
     assert table.call_count == tables
 
 
