@@ -59,6 +59,7 @@ class TrigramModel:
                 raise refusal
             self._data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         _, words, bigrams, trigrams = _HEADER.unpack(header)
+        self._word_count: int = words
         self._id_bits: int = words.bit_length()
         self._link_bits: int = trigrams.bit_length()
         self._bigram_bits = self._id_bits + 2 * _VALUE_BITS + self._link_bits
@@ -127,16 +128,18 @@ class TrigramModel:
         return _WORD.unpack_from(self._data, self._words_at + word * _WORD_BYTES)
 
     def _find(self, table_at: int, record_bits: int, first: int, end: int, word: int) -> int:
-        """The bit offset of the values in the record of `word`, by bisection; -1 if it has none."""
+        """The bit offset of the values in the record of `word`; -1 if it has none."""
         data, mask, origin = self._data, (1 << self._id_bits) - 1, 8 * table_at
+        # Ids are spread about evenly, so interpolating takes fewer steps than halving.
+        low, high = 0, self._word_count
         while first < end:
-            middle = (first + end) >> 1
+            middle = first + (word - low) * (end - first) // (high - low)
             at = origin + middle * record_bits
             found = _read_bits(data, at >> 3)[0] >> (at & 7) & mask
             if found < word:
-                first = middle + 1
+                first, low = middle + 1, found + 1
             elif found > word:
-                end = middle
+                end, high = middle, found
             else:
                 return at + self._id_bits
         return -1
