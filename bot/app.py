@@ -2,6 +2,8 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,13 +19,17 @@ from bot.models.memory.cache import ModelCache
 from bot.models.memory.updates import ModelUpdater
 from bot.models.runner import ModelRunner
 from bot.models.tasks.languages import WARM_AT_START
-from bot.models.workers import Workers
+from bot.models.tasks.write import WriteOptions, write
+from bot.models.workers import Asker, Workers
 from bot.reply import Reply
 from bot.settings import MEGABYTE, Settings
 from bot.storage.store import Store
 from corpora import Catalog, CorpusError
+from markov import CannotComposeError
 
 log = logging.getLogger(__name__)
+
+_NO_ONE = Asker(member_id=0, guild_id=None)
 
 
 class App:
@@ -96,7 +102,13 @@ class App:
     async def warm_up(self) -> None:
         """Get the default corpora ready before anyone asks."""
         try:
-            for key in *WARM_AT_START, self.sources.shared(DEFAULT_CORPUS).key:
+            corpus = self.sources.shared(DEFAULT_CORPUS).key
+            # It is ready in a moment if it was saved. One answer also loads what all others share.
+            with suppress(CannotComposeError):
+                await self.runner.ask(
+                    _NO_ONE, [corpus], partial(write, options=WriteOptions(), seed=0)
+                )
+            for key in *WARM_AT_START, corpus:
                 await self.models.warm(key)
         except (CorpusError, ModelError) as error:
             log.warning("The default corpora cannot be loaded: %r", error)

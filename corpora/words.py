@@ -74,7 +74,6 @@ class Language:
 
         It is read here because wordfreq reads a list whole and keeps it for good.
         """
-        # Imported late, since start-up is most of the command line's time on a small text.
         with gzip.open(self._list_path()) as file:
             unpacker = Unpacker(file, read_size=16_384)
             bands = unpacker.read_array_header() - 1

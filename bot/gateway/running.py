@@ -70,8 +70,8 @@ async def _stay_connected(settings: Settings, store: Store) -> None:
     while True:
         try:
             async with MarkovClient(settings, store) as client:
-                await client.login(settings.token)
                 client.app.jobs.start("warm", client.app.warm_up())
+                await client.login(settings.token)
                 await _wait_for_spare_logins(client)
                 await client.connect()
             cause = "the gateway closed"

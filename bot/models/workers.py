@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from math import inf
 
 from bot.models.errors import BusyError, SlowDownError, TooSlowError
 from bot.models.priority import WORK_SECONDS, Priority
@@ -114,13 +115,31 @@ class Workers:
     ) -> T:
         """Run work for as long as it is `wanted`. All that shares a meter shares one deadline."""
         async with self._server_threads(asker.group), self._priority.new_answer():
-            return await self._run(self._answer_threads, work, wanted, self._answer_seconds, meter)
+            return await self._run(
+                self._answer_threads,
+                work,
+                wanted,
+                meter,
+                seconds=self._answer_seconds,
+                gives_way_after=_LONG_WORK_SECONDS,
+            )
 
     async def build[T](
-        self, work: Callable[[], T], *, wanted: Callable[[], bool] = lambda: True
+        self,
+        work: Callable[[], T],
+        *,
+        wanted: Callable[[], bool] = lambda: True,
+        gives_way: bool = False,
     ) -> T:
         """Run one step of a build, on threads that answers do not need."""
-        return await self._run(self._build_threads, work, wanted, _BUILD_SECONDS, Meter())
+        return await self._run(
+            self._build_threads,
+            work,
+            wanted,
+            Meter(),
+            seconds=_BUILD_SECONDS,
+            gives_way_after=0 if gives_way else inf,
+        )
 
     def charge(self, asker: Asker, seconds: float) -> None:
         if seconds > _FREE_SECONDS_PER_REQUEST:
@@ -162,8 +181,10 @@ class Workers:
         threads: ThreadPoolExecutor,
         work: Callable[[], T],
         wanted: Callable[[], bool],
-        seconds: float,
         meter: Meter,
+        *,
+        seconds: float,
+        gives_way_after: float,
     ) -> T:
         awaited, seconds = True, seconds - sum(meter.runs)
 
@@ -179,7 +200,7 @@ class Workers:
                     raise AbandonedError
                 if (spent := time.thread_time() - started) > seconds:
                     raise TooSlowError
-                if spent > _LONG_WORK_SECONDS and threads is self._answer_threads:
+                if spent >= gives_way_after:
                     self._priority.give_way()
                 next_check = time.monotonic() + WORK_SECONDS
 

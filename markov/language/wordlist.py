@@ -3,8 +3,10 @@
 import sys
 from array import array
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import accumulate
+from math import inf
 
 from markov.checkpoints import checkpoint
 
@@ -22,20 +24,26 @@ class WordList:
 
     def __init__(self, bands: Iterable[tuple[float, Iterable[str]]]) -> None:
         """Each band is a frequency, and words that have it."""
-        frequencies: dict[str, float] = {}
+        # Sorting and adding up the whole list at once would stall other threads for 0.1 s.
+        by_initial: defaultdict[str, dict[str, float]] = defaultdict(dict)
         for frequency, words in bands:
             checkpoint()
             for word in words:
                 entry = f" {word} "
+                frequencies = by_initial[entry[1]]
                 frequencies[entry] = frequencies.get(entry, 0.0) + frequency
-        self._entries = sorted(frequencies)
-        checkpoint()
-        self._totals = array(
-            "d", accumulate(map(frequencies.__getitem__, self._entries), initial=0)
-        )
-        self.whole: Span = 0, len(frequencies)
-        self.least_frequency = min(frequencies.values())
-        self.nbytes = sum(map(sys.getsizeof, self._entries)) + 24 * len(frequencies)
+        self._entries: list[str] = []
+        self._totals = array("d", [0])
+        self.least_frequency, self.nbytes = inf, 0
+        for _, frequencies in sorted(by_initial.items()):
+            checkpoint()
+            entries = sorted(frequencies)
+            self._entries += entries
+            in_order = map(frequencies.__getitem__, entries)
+            self._totals.extend(accumulate(in_order, initial=self._totals.pop()))
+            self.least_frequency = min(self.least_frequency, min(frequencies.values()))
+            self.nbytes += sum(map(sys.getsizeof, entries)) + 24 * len(entries)
+        self.whole: Span = 0, len(self._entries)
 
     def frequency(self, word: str) -> float:
         """The word's share of running text; 0 if it is not listed."""

@@ -196,7 +196,7 @@ class ModelCache:
             waited += time.monotonic() - asked
 
         try:
-            model.content = await self._load(model, key, reserve)
+            model.content = await self._load(model, key, reserve, is_awaited=asker is not None)
             self._account(model)
             pending, model.pending = model.pending, []
             self.apply(model, pending)
@@ -209,7 +209,7 @@ class ModelCache:
                 self._workers.charge_build(asker, time.monotonic() - started - waited)
         return model
 
-    async def _load(self, model: Model, key: Key, reserve: Reserve) -> Any:
+    async def _load(self, model: Model, key: Key, reserve: Reserve, *, is_awaited: bool) -> Any:
         loader = Loader(model, reserve, self._workers)
         match key:
             case History():
@@ -224,7 +224,7 @@ class ModelCache:
                     model.to_save_at = path
                 return await loader.shared(self._catalog, key)
         await reserve(key.peak_bytes + model.side_bytes)
-        return await self._workers.build(key.load)
+        return await self._workers.build(key.load, gives_way=not is_awaited)
 
     def _saved_path(self, key: Shared) -> Path | None:
         if self._index_dir and self._catalog.is_bundled(key.name):

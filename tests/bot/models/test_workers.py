@@ -92,3 +92,18 @@ async def test_one_build_is_forgiven_and_two_are_not_until_time_has_passed(monke
     later = time.monotonic() + refusal.value.seconds_to_wait
     monkeypatch.setattr(time, "monotonic", lambda: later)
     assert await enter(asker)
+
+
+@pytest.mark.parametrize("gives_way", [True, False])
+async def test_a_build_that_gives_way_waits_for_a_new_answer(monkeypatch, gives_way):
+    monkeypatch.setattr("bot.models.priority._HEAD_START_SECONDS", 1000)
+    monkeypatch.setattr("bot.models.priority._LONGEST_PAUSE_SECONDS", 30)
+    workers, release = Workers(), Event()
+    answering = asyncio.create_task(answer(workers, Asker(1, 1), release.wait))
+    await asyncio.sleep(0)
+    building = asyncio.create_task(workers.build(checkpoint, gives_way=gives_way))
+    await asyncio.wait([building], timeout=0.1 if gives_way else 10)
+    was_done = building.done()
+    release.set()
+    await asyncio.gather(answering, building)
+    assert was_done != gives_way

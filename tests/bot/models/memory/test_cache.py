@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from bot.models.tasks.languages import WARM_AT_START
 from bot.models.workers import MOST_WAITING_PER_MEMBER, Asker
 from bot.settings import MEGABYTE
 from bot.storage.messages import Change
@@ -143,6 +144,13 @@ async def test_only_bundled_corpora_are_saved_and_a_lost_or_cut_file_costs_only_
     written_at = saved.stat().st_mtime_ns
     assert await counts() == built
     assert saved.stat().st_mtime_ns == written_at
+
+
+async def test_warming_up_outlasts_a_default_corpus_that_is_too_short(settings, tmp_path):
+    (tmp_path / "shakespeare.txt").write_text("Exit.")
+    async with Channel().running(replace(settings, corpora_dir=tmp_path)) as channel:
+        await channel.app.warm_up()
+        assert all(map(channel.app.models.ready, WARM_AT_START))
 
 
 async def test_stored_text_that_would_not_be_learned_today_is_hidden_but_kept(channel):
