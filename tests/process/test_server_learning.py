@@ -2,10 +2,13 @@
 
 import re
 import signal
+import sqlite3
+from contextlib import closing
 
 import pytest
 from discord import ChannelType, MessageFlags
 
+from bot.storage.folder import DATABASE_NAME
 from tests.process.stored import stored
 from tests.standin import until
 from tests.standin.interactions import is_private
@@ -202,6 +205,9 @@ async def test_it_carries_on_after_a_kill_as_far_as_it_still_may(stage):
     held = discord.faults.hold(f"POST /channels/({routes})/", times=3)
     learn = server.admin("learn", scope="server")
     await until(lambda: held.hits == 3, "the announcements")
+    with closing(sqlite3.connect(bot.data_dir / DATABASE_NAME)) as sql:
+        query = "SELECT id FROM channels WHERE shared"
+        await until(lambda: sql.execute(query).fetchall(), "the command's own channel")
     await bot.stop(signal.SIGKILL)
     async with stored(bot) as store:
         channels = store.guilds.get(server.guild.id).channels
