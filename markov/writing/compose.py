@@ -79,6 +79,9 @@ def compose(
     rng = rng or Random()
     if length is not None:
         return _exactly(length, Composer(options, rng, start=start, after=after, length=length))
+    if k is None and not is_chat and sum(map(len, sources)) < _ENOUGH_TEXT:
+        # A passage would have to go round the text and start again.
+        raise TooLittleTextError(f"the source has fewer than {_ENOUGH_TEXT} characters")
     parts: list[str] = []
     separator = "\n" if is_chat else "\n\n"
     for _ in range(_ATTEMPTS_PER_PART * (count or 1)):

@@ -72,6 +72,7 @@ class Composer:
         is_unwrapped = all(map(has_unwrapped_paragraphs, options.sources))
         self._paragraph_break = "\n" if is_unwrapped else "\n\n"
         speaker = options.sources[self._turn.speaker]
+        self._opens_mid_sentence = after[-1:] not in ("", "\n") and not ends_sentence(after)
         if not after:
             in_mid_text = start and not speaker.boundary
             after = " " if in_mid_text else _opening(speaker, rng)
@@ -209,7 +210,9 @@ class Composer:
         is_last = self._limit is not None and len(text) >= self._limit
         if self._k is None and not is_last:
             passage = text[self._passage :].strip()
-            if any(source.count(passage) for source in sources):
+            # There may be only one way to end the caller's sentence.
+            must_be_new = self.text or not self._opens_mid_sentence
+            if must_be_new and any(source.count(passage) for source in sources):
                 return True
             # With no length to reach, it is better to stop than to go on through a heading.
             may_stop = self._length is None and len(self.text) > self._given

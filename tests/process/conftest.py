@@ -10,7 +10,10 @@ from tests.process.stage import staged  # noqa: E402 - after its asserts are set
 def corpora_dir(tmp_path_factory):
     folder = tmp_path_factory.mktemp("corpora")
     for name in ("shakespeare", "state-of-the-union"):
-        text = "It was the best of times, it was the worst of times.\nThen the rain came.\n"
+        text = (
+            "It was the best of times, it was the worst of times.\nThen the rain came.\n"
+            "It was a long walk to the top of a hill.\nWe sat on the top of a wall until dusk.\n"
+        )
         (folder / f"{name}.txt").write_text(text, encoding="utf-8")
     return folder
 

@@ -29,6 +29,17 @@ def samples(source, number=20, **options):
     return [compose(source, rng=Random(seed), **options) for seed in range(number)]
 
 
+def test_it_carries_on_from_a_sentence_that_can_end_in_only_one_way():
+    source = TextIndex(" ".join(f"{message.capitalize()}." for message in MESSAGES) + " ")
+    text = compose(source, after="Jake eats glue", length=100, rng=Random(0))
+    assert text.startswith(". ")
+
+
+def test_one_sentence_is_refused_rather_than_gone_round():
+    with pytest.raises(TooLittleTextError):
+        compose(TextIndex("the cat sat on the mat. "))
+
+
 @given(
     st.text("ab .\n(", min_size=1, max_size=30),
     st.booleans(),
