@@ -37,6 +37,7 @@ class NeighbourLists:
         self._neighbours: dict[str, tuple[str, str]] = {}
         """The characters before a k-gram, and those after it."""
         self._kgrams: list[str] = []
+        self._leading_on: dict[str, list[tuple[str, str]]] = {}
 
     def __len__(self) -> int:
         return text_length(self._ring)
@@ -51,10 +52,9 @@ class NeighbourLists:
         counts: dict[str, int] = {}
         if length % 2 and self._ring.startswith(context, length - 1):
             counts[self._ring[length - 1 + size]] = 1
-        for kgram in self._starting_with(context[1:]):
-            if count := neighbours[kgram][0].count(first):
-                follower = kgram[size - 1]
-                counts[follower] = counts.get(follower, 0) + count
+        for follower, before in self._leading_on.get(context[1:]) or self._lead_on(context[1:]):
+            if first in before:
+                counts[follower] = counts.get(follower, 0) + before.count(first)
         if size < self._k:
             for kgram in self._starting_with(context):
                 counts[kgram[size]] = counts.get(kgram[size], 0) + len(neighbours[kgram][1])
@@ -99,6 +99,14 @@ class NeighbourLists:
         # A question reads all the k-grams that share a start, which a large alphabet makes many.
         starts = [kgram[:-1] for kgram in self._kgrams[::_MOST_WITH_ONE_START]]
         return len(set(starts)) == len(starts)
+
+    def _lead_on(self, prefix: str) -> list[tuple[str, str]]:
+        """For each k-gram with this prefix, its next character and those that stood before it."""
+        found = self._leading_on[prefix] = [
+            (kgram[len(prefix)], self._neighbours[kgram][0])
+            for kgram in self._starting_with(prefix)
+        ]
+        return found
 
     def _starting_with(self, prefix: str) -> list[str]:
         kgrams = self._kgrams
