@@ -32,7 +32,8 @@ NOISY = "it w~s th~ bes~ of tim~s, i~ was ~he wo~st of~times."
 COMMANDS = (["generate", "3", "300"], ["generate", "7", "300"], ["fix", "4", NOISY], ["freq", "th"])
 SMALL_TEXT = 100_000
 ODD_TEXT = 2_000_000
-SECONDS_FOR_REPEATS = 6
+MOST_REPEATS = 7
+SECONDS_FOR_REPEATS = 25
 INTERPRETERS: dict[str, str] = {}
 """The contenders that run under another Python."""
 
@@ -155,13 +156,13 @@ def _lead_rows(texts: dict[str, str], names: list[str], folder: Path) -> Iterato
 
 
 def _best(names: list[str], trial: str, k: int, path: Path) -> Results:
-    """For each, the best of three fresh processes, or of fewer if they are slow.
+    """For each, the best of several fresh processes, and of fewer if they are slow.
 
     The contenders take turns, so that a busy spell on the machine falls on all alike.
     """
     runs: dict[str, list[Figures]] = {name: [] for name in names}
     spent = dict.fromkeys(names, 0.0)
-    for _ in range(3):
+    for _ in range(MOST_REPEATS):
         for name in [name for name in names if spent[name] < SECONDS_FOR_REPEATS]:
             began = perf_counter()
             runs[name].append(_trial(name, trial, k, path))
