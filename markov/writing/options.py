@@ -19,7 +19,7 @@ class Form:
     spare_occurrences: int
     """Three words of context are used where they leave this many more places to go on from."""
     effort: int
-    """Index lookups spent on a passage before the best draft is taken: what an answer costs."""
+    """How much is drafted before the best draft is taken: characters, and a few for each word."""
     word_bonus: float
     """Without it, the shortest draft would win for having the fewest seams."""
     uncommon_bonus: float

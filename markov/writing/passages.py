@@ -38,9 +38,9 @@ _FEWEST_WORDS = 6
 _ENOUGH_WORDS = 10
 _MOST_COPIED_SHARE = 2 / 3
 
-# Effort is counted in index lookups.
+# Effort is counted in characters drafted.
 _EFFORT_AT_EXACT_LENGTH = 1100
-_LOOKUPS_PER_STEP = 3
+_EFFORT_PER_STEP = 3
 _ATTEMPTS_AT_STYLE = 30
 _ATTEMPTS_AT_COPYING = 15
 _ATTEMPTS_AT_NOVELTY = 150
@@ -131,7 +131,7 @@ class Composer:
                 longest_run=self._rng.choice(run_lengths) if is_going_well else 1,
             )
             steps = len(draft.steps) - len(beginning.steps)
-            effort -= len(draft.text) - len(beginning.text) + _LOOKUPS_PER_STEP * (steps + 1)
+            effort -= len(draft.text) - len(beginning.text) + _EFFORT_PER_STEP * (steps + 1)
             flaws = self._flaws(draft)
             if candidates and flaws >= fewest_flaws:
                 if flaws == fewest_flaws:
