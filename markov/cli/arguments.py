@@ -18,6 +18,9 @@ def whole_number(argument: str) -> int:
 
 def text(argument: str) -> str:
     """Typed text in the form that a corpus has, so that the two can match."""
+    # Python keeps the bytes that it could not decode as these, which match no text.
+    if any("\udc80" <= char <= "\udcff" for char in argument):
+        raise ArgumentTypeError("is not in the locale's encoding; use a UTF-8 locale")
     return normalize_text(argument)
 
 

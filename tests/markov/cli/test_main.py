@@ -145,3 +145,10 @@ def test_slow_work_shows_progress_and_then_clears_it(terminal):
         assert "Reading the text" in read_until(screen, b" s)")
         assert process.communicate(b"ab")[0] == b"abab\n"
     assert read_until(screen, b" \r").split("\r")[-2].isspace()
+
+
+@pytest.mark.skipif(os.name == "nt", reason="arguments are never bytes there")
+def test_an_argument_that_the_locale_cannot_decode_is_refused():
+    code, output, errors = run("freq", b"\xe9", text="café", PYTHONUTF8="1")
+    assert (code, output) == (2, "")
+    assert "UTF-8 locale" in errors
